@@ -1,7 +1,7 @@
 """From bytes to text, and from text to clean lines."""
 
 import unicodedata
-from itertools import repeat
+from functools import partial
 
 import regex
 
@@ -77,7 +77,7 @@ def split_lines(text: str) -> list[str]:
 
 def normalized(documents: list[str]) -> list[str]:
     """The documents in NFC, where "e" followed by an acute accent is the one character "é"."""
-    if all(map(unicodedata.is_normalized, repeat("NFC"), documents)):
+    if all(map(partial(unicodedata.is_normalized, "NFC"), documents)):
         return documents
     if any(map(HEAP_OF_MARKS.search, documents)):  # sorting them would take quadratic time
         raise InputError("The text piles hundreds of accents on one letter, so it is probably damaged.")

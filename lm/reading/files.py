@@ -7,10 +7,15 @@ from pathlib import Path, PurePath
 from lm.errors import InputError
 from lm.reading.cutting import cut
 from lm.reading.decoding import decode, normalized, split_lines, without_file_marks
+from lm.reading.delimited import split_rows
 from lm.reading.gutenberg import without_boilerplate
 from lm.reading.layout import suggest_unit
 from lm.reading.limits import MAX_TEXT_BYTES, check_size
+from lm.reading.office import word_text
 from lm.reading.options import CUTS, Reading, ReadOptions
+from lm.reading.pdf import pdf_text
+from lm.reading.tables import read_table
+from lm.reading.workbooks import read_workbook
 
 SUFFIXES = (".txt", ".md", ".csv", ".tsv", ".xlsx", ".docx", ".pdf")
 AUTOMATIC = ReadOptions()
@@ -39,9 +44,10 @@ def read_documents(
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
     reading = _read_file(data, path.name, options)
-    if column is None and len(reading.text_columns) > 1:
-        names = ", ".join(map(repr, reading.text_columns))
-        raise InputError(f"Several columns hold text: {names}. Choose one, as in column={reading.column!r}.")
+    candidates = reading.text_columns or reading.columns
+    if column is None and len(candidates) > 1:
+        names = ", ".join(map(repr, candidates))
+        raise InputError(f"The text could be in any of these columns: {names}. Add column={reading.column!r}, say.")
     return reading.documents
 
 
@@ -67,7 +73,17 @@ def _with_unit(reading: Reading) -> Reading:
 def _read_file(data: bytes, name: str, options: ReadOptions) -> Reading:
     notes: list[str] = []
     suffix = _format(data, name)
+    if suffix == ".xlsx":
+        return read_workbook(data, options, notes)
+    if suffix == ".docx":
+        return _read_prose(word_text(data, notes), options, notes)
+    if suffix == ".pdf":
+        return _read_prose(pdf_text(data, notes), options, notes)
+
     text, encoding = decode(data, options.encoding, notes)
+    if suffix in (".csv", ".tsv"):
+        rows = split_rows(without_file_marks(text), suffix, options, notes)
+        return replace(read_table(rows, options, notes, delimited=True), encoding=encoding)
     if suffix == ".md":
         notes.append("Markdown is read as it was typed, with marks such as # and * kept.")
     return replace(_read_prose(text, options, notes), encoding=encoding)

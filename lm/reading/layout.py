@@ -1,7 +1,7 @@
 """Judges from a sample how a text is laid out: as a list, as verse, or as prose with or without hard wrapping."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import regex
 
@@ -33,10 +33,10 @@ def judge_layout(lines: list[str]) -> Layout:
     wrap_width = _wrap_width(sample) if punctuated else None
 
     paragraphs = [line for line in several_sentences if ends_sentence(line) or width(line) > max(WRAP_WIDTHS)]
-    paragraph_a_line = not wrap_width and 4 * sum(map(len, paragraphs)) > sum(map(len, filled))
-    gaps = sum(
-        1 for line, following in pairwise(sample[sample.index(filled[0]) :] if filled else []) if following and not line
-    )
+    share = sum(map(len, paragraphs)) / max(1, sum(map(len, filled)))
+    long_lines = sum(map(width, filled)) > 80 * len(filled)
+    paragraph_a_line = not wrap_width and share > (0.1 if long_lines else 0.25)
+    gaps = sum(is_filled for is_filled, _ in groupby(sample, key=bool)) - 1
     return Layout(
         wrap_width=wrap_width,
         prose=bool(wrap_width) or paragraph_a_line,
