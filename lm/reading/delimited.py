@@ -63,7 +63,8 @@ def _lines(text: str, separator: str) -> Iterator[str]:
     for line in io.StringIO(text, newline=None):
         if len(line) > MAX_COLUMNS and '"' not in line and line.count(separator) >= MAX_COLUMNS:
             raise InputError(f"A row has more than {MAX_COLUMNS:,} cells. Put each document in a row of its own.")
-        yield line.rstrip(" \n") + "\n" if line.endswith((" \n", " ")) else line
+        trimmed = line.rstrip(" \n")
+        yield trimmed + "\n" if trimmed.endswith('"') else line
 
 
 def _is_well_quoted(text: str, separator: str) -> bool:
@@ -91,14 +92,16 @@ def _score(sample: str, separator: str, options: ReadOptions) -> float:
         return 0
     width, even = Counter(map(len, split)).most_common(1)[0]
     first = next(row for row in split if len(row) == width)
+
+    # "well, hi" is one cell if a lone name is above it, or if nothing but its comma suggests columns.
+    spaced = all(cell.startswith(" ") for row in split for cell in row[1:] if cell)
+    regular = width > 2 and even == len(rows) - rows.index(first)
+    named_above = len(rows[0]) == 1 and familiar_names(rows[0], options.column)
+    if named_above and spaced:
+        return 0
     names = max(familiar_names(row, options.column) for row in [split[0], first])
     if names and (rows[0] is split[0] or (2 * even >= len(split) and rows.index(split[0]) < TITLE_ROWS)):
         return 1 + even / len(rows)
-
-    # Without such a header, "well, hi" is one cell: its comma is followed by a space, or a lone name is above it.
-    spaced = all(cell.startswith(" ") for row in split for cell in row[1:] if cell)
-    named_above = len(rows[0]) == 1 and familiar_names(rows[0], options.column)
-    irregular = width < 3 or even < len(split)
-    if separator != "\t" and ((named_above and (spaced or irregular)) or (spaced and (irregular or even < len(rows)))):
+    if separator != "\t" and (named_above or spaced) and not regular:
         return 0
     return even / len(rows) if 2 * even >= len(rows) else 0

@@ -26,7 +26,7 @@ class Layout:
 
 
 def judge_layout(lines: list[str]) -> Layout:
-    sample = [line.strip()[:SAMPLED_LINE_LENGTH].rstrip() for line in _sample(lines)]
+    sample = [line.strip() for line in _sample(lines)]
     filled = [line for line in sample if line]
     several_sentences = [line for line in filled if len(split_sentences(line)) > 1]
     punctuated = bool(several_sentences) or any(map(ends_sentence, filled))
@@ -47,7 +47,7 @@ def judge_layout(lines: list[str]) -> Layout:
 
 def suggest_unit(documents: list[str]) -> str:
     """Characters for a list of single words or a script without spaces, and otherwise words."""
-    sample = [document[:SAMPLED_LINE_LENGTH] for document in _sample(documents)]
+    sample = _sample(documents)
     words = " ".join(sample).split()
     unspaced = sum(len(word) for word in words if regex.search(UNSPACED, word))
     items = sum(document.count("\n") + 1 for document in sample)
@@ -62,7 +62,12 @@ def width(line: str) -> int:
 def _sample(lines: list[str]) -> list[str]:
     """Runs of lines from all over the text, since a book's first pages are not typical of it."""
     step = max(RUN_LINES, len(lines) // SAMPLE_RUNS)
-    return [line for start in range(0, len(lines), step) for line in lines[start : start + RUN_LINES]]
+    return [_middle(line) for start in range(0, len(lines), step) for line in lines[start : start + RUN_LINES]]
+
+
+def _middle(line: str) -> str:
+    start = max(0, len(line) - SAMPLED_LINE_LENGTH) // 2
+    return line[start : start + SAMPLED_LINE_LENGTH]
 
 
 def _wrap_width(sample: list[str]) -> int | None:

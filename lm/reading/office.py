@@ -32,6 +32,8 @@ def opened(data: bytes, kind: str) -> Iterator[io.BytesIO]:
     except (InputError, ImportError, MemoryError):
         raise
     except Exception as error:  # zip, XML and the format's own library each raise many kinds
+        if "huge" in str(error).lower():  # the XML parser's own limit
+            raise InputError(f"The {kind} has a paragraph of more than 10 MB. Save it as plain text.") from error
         raise InputError(
             f"The file is damaged, or is not the {kind} that its name says. Open it and save it again."
         ) from error

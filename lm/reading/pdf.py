@@ -18,15 +18,15 @@ PROBLEMS = {
     "locked": "The PDF is protected by a password. Save or print a copy without one.",
     "damaged": "The file is damaged, or is not the PDF that its name says. Download or export it again.",
 }
-# PDFium leaves a mark where it joins a word that was hyphenated, and where a glyph stands for no character.
-ARTEFACTS = dict.fromkeys(map(ord, "\0\x02\ufffe\N{SOFT HYPHEN}"))
+HYPHENATED = re.compile(r"[\x02\ufffe](\S*)\s*")  # PDFium marks the hyphen, and runs the two lines together
+INVISIBLE = dict.fromkeys(map(ord, "\0\x02\ufffe\N{SOFT HYPHEN}"))
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 NUMBER = re.compile(r"\d+")
 
 
 def pdf_text(data: bytes, notes: list[str]) -> str:
     texts = _page_texts(data)
-    pages = [lines for text in texts if (lines := text.translate(ARTEFACTS | LIGATURES).strip().splitlines())]
+    pages = [lines for text in texts if (lines := _lines(text))]
     if not pages:
         raise InputError(
             "The PDF has no text, so it is probably a scan: pictures of pages. Run it through text recognition (OCR) "
@@ -34,9 +34,9 @@ def pdf_text(data: bytes, notes: list[str]) -> str:
         )
     if textless := len(texts) - len(pages):
         notes.append(f"Found no text on {counted(textless, 'page')} of {len(texts):,}, which may be blank or scanned.")
-    if hyphens := sum(text.count("\ufffe") + text.count("\x02") for text in texts):
+    if hyphens := sum(len(HYPHENATED.findall(text)) for text in texts):
         notes.append(f"Removed {counted(hyphens, 'hyphen')} from the ends of lines.")
-    if dropped := _drop_running_lines(pages, 0) + _drop_running_lines(pages, -1):
+    if dropped := sum(_drop_running_lines(pages, edge) for edge in (0, 0, -1, -1)):  # two lines at each edge
         notes.append(f"Left out {counted(dropped, 'line')} of page numbers, running headers and footers.")
     notes.append("A PDF does not record paragraphs or the order of columns, so check the preview.")
     return "\n".join(line for page in pages for line in page)
@@ -58,6 +58,10 @@ def _page_texts(data: bytes) -> list[str]:
         raise too_large("The text of the PDF comes to") if problem == "large" else InputError(PROBLEMS[problem])
     pages: list[str] = answer["pages"]
     return pages
+
+
+def _lines(page: str) -> list[str]:
+    return HYPHENATED.sub(r"\1\n", page).translate(INVISIBLE | LIGATURES).strip().splitlines()
 
 
 def _drop_running_lines(pages: list[list[str]], edge: int) -> int:

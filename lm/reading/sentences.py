@@ -32,10 +32,10 @@ def split_sentences(paragraph: str) -> list[str]:
     start = 0
     for boundary in _boundary(capitals=not paragraph.islower()).finditer(paragraph):
         end = boundary.end()
-        sentences.append(paragraph[start:end].rstrip())
+        sentences.append(paragraph[start:end].strip())
         start = end
     if start < len(paragraph):
-        sentences.append(paragraph[start:])
+        sentences.append(paragraph[start:].lstrip())
     return sentences
 
 
@@ -44,7 +44,7 @@ def _boundary(capitals: bool) -> regex.Pattern[str]:
     """Matches from a sentence's last stop to the next sentence. In text with capitals, none starts in lower case."""
     not_lower_case = rf"(?!{OPENER}{{0,3}}\p{{Lowercase_Letter}})" if capitals else ""
     return regex.compile(
-        rf"""{STOP} (?:
+        rf"""{STOP} (?!{STOP}) (?:
             (?<=[。！？｡]) {CLOSER}*+ (?!{STOP}|(?<=[」』])[とっ]) \s*+    # Chinese and Japanese need no space
           | (?<=[^\x00-\u058f…]|\p{{Han}}[!?]) (?=\p{{Letter}})          # nor does a stop that has no other use
           | {CLOSERS} (?!(?<=\.)(?:
