@@ -1,0 +1,49 @@
+"""Count, smooth, sample and score n-gram language models. docs/api.md is the guide.
+
+Read the modules in the order that the work happens:
+reading, splitting, tokens, vocabulary, text, counts, evidence, smoothing, recurrence, model, sampling, scoring.
+"""
+
+from lm.arpa import write_arpa
+from lm.dataset import Dataset
+from lm.decoding import Decoding
+from lm.errors import InputError
+from lm.model import Model, fit
+from lm.reading import read_documents
+from lm.sampling import Sample
+from lm.scoring import Score
+from lm.smoothing import AbsoluteDiscount, AddAlpha, JelinekMercer, KneserNey, Smoothing, StupidBackoff, WittenBell
+from lm.splitting import Split, split
+from lm.tokens import SIMPLE_ALPHABET, Tokeniser
+from lm.tuning import tune
+from lm.uncertainty import difference, loss_interval
+from lm.vocabulary import BOS, EOS, UNK
+
+__all__ = [
+    "BOS",
+    "EOS",
+    "SIMPLE_ALPHABET",
+    "UNK",
+    "AbsoluteDiscount",
+    "AddAlpha",
+    "Dataset",
+    "Decoding",
+    "InputError",
+    "JelinekMercer",
+    "KneserNey",
+    "Model",
+    "Sample",
+    "Score",
+    "Smoothing",
+    "Split",
+    "StupidBackoff",
+    "Tokeniser",
+    "WittenBell",
+    "difference",
+    "fit",
+    "loss_interval",
+    "read_documents",
+    "split",
+    "tune",
+    "write_arpa",
+]

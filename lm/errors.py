@@ -1,5 +1,35 @@
 """The one exception that `lm` raises for bad arguments and unreadable files."""
 
+import math
+from collections.abc import Iterable
+from numbers import Integral, Real
+from typing import cast
+
 
 class InputError(ValueError):
     """Something was wrong with the input. The message says what, and what to do about it."""
+
+
+def require_number(name: str, value: object, low: float, high: float, *, whole: bool = False) -> None:
+    """Refuse anything but a number from `low` to `high`. NaN fails every comparison, so it is refused too."""
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (is_number and low <= cast(float, value) <= high):
+        kind = "a whole number" if whole else "a number"
+        limits = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise InputError(f"{name} must be {kind} {limits}, not {value!r}.")
+
+
+def require_text(name: str, value: object) -> None:
+    if not isinstance(value, str):
+        raise InputError(f"{name} must be text, not {type(value).__name__}.")
+
+
+def require_documents(documents: Iterable[str]) -> list[str]:
+    """The documents as a list. A bare string is refused, as it would be read as one document per character."""
+    if isinstance(documents, str) or not isinstance(documents, Iterable):
+        raise InputError('Documents must be a list of strings. For a single text, write ["like this"].')
+    listed = list(documents)
+    for kind in set(map(type, listed)):
+        if not issubclass(kind, str):
+            raise InputError(f"Every document must be a string, but one is of type {kind.__name__}.")
+    return listed

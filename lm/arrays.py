@@ -1,0 +1,92 @@
+"""The few array operations that counting is built from. Nothing here knows about language."""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[Any]
+Flags: TypeAlias = NDArray[np.bool_]
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+MISSING = -1  # what a search returns for a key that is not there
+
+
+def chunks(length: int, size: int) -> Iterator[slice]:
+    """Consecutive slices covering `length` items. Working in chunks keeps temporary arrays small."""
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+def run_edges(ordered: Ints) -> Ints:
+    """Where each run of equal values starts, then the end: [5, 5, 7] gives [0, 2, 3]."""
+    changes = np.ones(len(ordered) + 1, dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=changes[1:-1])
+    return np.flatnonzero(changes)
+
+
+def sum_between(values: Ints, edges: Ints) -> Ints:
+    """The sum of `values` from each edge to the next."""
+    running = np.zeros(len(values) + 1, dtype=np.int64)
+    np.cumsum(values, out=running[1:])
+    return np.diff(running[edges])
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Several ranges end to end: starts [10, 20] with lengths [2, 1] give [10, 11, 20]."""
+    ends = lengths.cumsum()
+    indices = (starts - ends + lengths).repeat(lengths)
+    indices += np.arange(len(indices))
+    return indices
+
+
+def find(keys: Ints, wanted: Ints) -> Ints:
+    """The index of each wanted value among the sorted `keys`, or MISSING. Quickest when `wanted` is sorted."""
+    if not len(keys):
+        return np.full(len(wanted), MISSING, dtype=np.int32)
+    found = keys.searchsorted(wanted).astype(np.int32)
+    found[keys.take(found, mode="clip") != wanted] = MISSING
+    return found
+
+
+def find_scattered(keys: Ints, wanted: Ints) -> Ints:
+    """`find` for values in no order. Searching in nearly sorted order is several times faster."""
+    found = np.empty(len(wanted), dtype=np.int32)
+    for chunk in chunks(len(wanted), 1 << 20):
+        values = wanted[chunk]
+        # A plain sort of (leading bits, position) is much quicker than argsort.
+        position_bits = len(values).bit_length()
+        dropped_bits = max(0, int(values.max()).bit_length() + position_bits - 63)
+        order = values >> dropped_bits << position_bits | np.arange(len(values))
+        order.sort()
+        order &= (1 << position_bits) - 1
+        found[chunk][order] = find(keys, values[order])
+    return found
+
+
+def largest(values: Floats, how_many: int) -> Ints:
+    """Indices of the largest values, largest first. Ties go to the lower index."""
+    if how_many <= 0:
+        return np.empty(0, dtype=np.int64)
+    candidates = np.arange(len(values))
+    if how_many < len(values):
+        threshold = np.partition(values, -how_many)[-how_many]
+        above = np.flatnonzero(values > threshold)
+        candidates = np.append(above, np.flatnonzero(values == threshold)[: how_many - len(above)])
+    return candidates[np.argsort(-values[candidates], kind="stable")]
+
+
+def remembered(method: Method) -> Method:
+    """Keep a method's results on its object. Threads that race compute equal values, so no lock is needed."""
+
+    @functools.wraps(method)
+    def recall(self: Any, *arguments: Any) -> Any:
+        memory = self.__dict__.setdefault("_remembered", {})
+        key = (method.__name__, *arguments)
+        if key not in memory:
+            memory[key] = method(self, *arguments)
+        return memory[key]
+
+    return cast(Method, recall)

@@ -1,0 +1,90 @@
+"""Turn a row of the model into the distribution that is drawn from. Nothing here changes the model.
+
+>>> Decoding(temperature=0.5).apply(np.array([0.6, 0.3, 0.1])).round(3)
+array([0.783, 0.196, 0.022])
+"""
+
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+
+from lm.arrays import Floats, Ints
+from lm.errors import require_number
+
+_ROUNDING = 1e-12  # so that 0.6 + 0.3 reaches a top-p of 0.9
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """Temperature, then top-k, then top-p. Wherever tokens tie, the one earlier in the vocabulary wins."""
+
+    temperature: float = 1.0  # 0 is greedy
+    top_k: int | None = None
+    top_p: float = 1.0
+
+    def __post_init__(self) -> None:
+        require_number("temperature", self.temperature, 0, np.inf)
+        require_number("top_p", self.top_p, 0, 1)
+        if self.top_k is not None:
+            require_number("top_k", self.top_k, 1, np.inf, whole=True)
+
+    def apply(self, row: Floats) -> Floats:
+        """The distribution to draw from. A row of zeros stays zeros."""
+        tempered = temper(row, self.temperature)
+        if (self.top_k is None and self.top_p == 1) or not tempered.any():
+            return tempered
+        descending = np.sort(tempered)[::-1][: self.top_k]
+        if self.top_p < 1:
+            mass = descending.cumsum()
+            descending = descending[: mass.searchsorted((self.top_p - _ROUNDING) * mass[-1]) + 1]
+        keep = tempered > descending[-1]
+        keep[np.flatnonzero(tempered == descending[-1])[: len(descending) - keep.sum()]] = True
+        return tempered * keep / descending.sum()
+
+
+def temper(row: Floats, temperature: float) -> Floats:
+    """p^(1/T), normalised. Zero stays zero."""
+    peak = row.max()
+    if peak == 0:
+        return row
+    if temperature == 0:
+        return (np.arange(len(row)) == row.argmax()).astype(float)
+    if temperature != 1:
+        with np.errstate(divide="ignore", over="ignore"):
+            row = np.exp(np.log(row / peak) / min(temperature, sys.float_info.max))
+    return row / row.sum()
+
+
+def land(cumulative: Floats, uniform: Floats | float) -> Ints:
+    """The token in whose stretch of the cumulative row a uniform draw from [0, 1) falls."""
+    return np.asarray(cumulative.searchsorted(uniform * cumulative[-1], side="right"))
+
+
+def entropy(distribution: Floats) -> float:
+    """In nats."""
+    possible = distribution[distribution > 0]
+    return float(0.0 - (possible * np.log(possible)).sum())
+
+
+def generator(seed: int | np.random.Generator | None) -> np.random.Generator:
+    if not (seed is None or isinstance(seed, np.random.Generator)):
+        require_number("seed", seed, 0, np.inf, whole=True)
+    return np.random.default_rng(seed)
+
+
+@dataclass(frozen=True)
+class MonteCarlo:
+    """How often each token came up in repeated draws from one distribution."""
+
+    target: Floats
+    frequencies: Floats
+    standard_errors: Floats  # of each frequency on its own, given the target
+    draws: int
+
+
+def monte_carlo(distribution: Floats, draws: int, seed: int | np.random.Generator | None = 0) -> MonteCarlo:
+    require_number("draws", draws, 1, 10**7, whole=True)
+    drawn = land(distribution.cumsum(), generator(seed).random(draws))
+    frequencies = np.bincount(drawn, minlength=len(distribution)) / draws
+    return MonteCarlo(distribution, frequencies, np.sqrt(distribution * np.maximum(1 - distribution, 0) / draws), draws)

@@ -1,0 +1,66 @@
+"""Every method again with dictionaries and loops, written straight from docs/mathematics.md."""
+
+from collections import Counter, defaultdict
+
+import lm
+
+START, END, UNKNOWN = ("start",), ("end",), ("unknown",)
+
+
+class Oracle:
+    def __init__(self, documents, order, smoothing, markers=True, unknown=True):
+        self.order, self.smoothing, self.markers = order, smoothing, markers
+        self.types = sorted({token for document in documents for token in document})
+        self.vocabulary = self.types + [END] * markers + [UNKNOWN] * unknown
+        self.raw = Counter()
+        for document in documents:
+            for context, token in self.events(document):
+                for start in range(len(context) + 1):
+                    self.raw[(*context[start:], token)] += 1
+        self.counts = dict(self.raw)
+        if isinstance(smoothing, lm.KneserNey):
+            preceders = Counter(gram[1:] for gram in self.raw)
+            for gram in self.raw:
+                if len(gram) < order and gram[0] != START:
+                    self.counts[gram] = preceders[gram]
+        self.rows = defaultdict(dict)
+        for gram, count in self.counts.items():
+            if count:
+                self.rows[gram[:-1]][gram[-1]] = count
+
+    def events(self, document):
+        tokens = [token if token in self.types else UNKNOWN for token in document]
+        sequence = [START, *tokens, END] if self.markers else tokens
+        for at in range(self.markers, len(sequence)):
+            yield tuple(sequence[max(0, at - self.order + 1) : at]), sequence[at]
+
+    def discounts(self, order):
+        t = Counter(count for gram, count in self.counts.items() if len(gram) == order)
+        if t[1] and t[2] and t[3]:
+            y = t[1] / (t[1] + 2 * t[2])
+            estimate = [k - (k + 1) * y * t[k + 1] / t[k] for k in (1, 2, 3)]
+            if all(0 <= d <= k for k, d in enumerate(estimate, 1)):
+                return [0, *estimate]
+        return [0, 0.5, 1, 1.5]
+
+    def probability(self, context, token):
+        if token not in self.vocabulary:
+            return 0.0
+        size, row, method = len(self.vocabulary), self.rows[context], self.smoothing
+        c, total = row.get(token, 0), sum(row.values())
+        if isinstance(method, lm.AddAlpha):
+            return (c + method.alpha) / (total + method.alpha * size) if total or method.alpha else 0.0
+        lower = self.probability(context[1:], token) if context else 1 / size
+        if not total:
+            return lower
+        if isinstance(method, lm.JelinekMercer):
+            return method.weight * c / total + (1 - method.weight) * lower
+        if isinstance(method, lm.WittenBell):
+            return (c + len(row) * lower) / (total + len(row))
+        if isinstance(method, lm.AbsoluteDiscount):
+            return (max(c - method.discount, 0) + method.discount * len(row) * lower) / total
+        if isinstance(method, lm.StupidBackoff):
+            return c / total if c or not context else method.factor * lower
+        d = self.discounts(len(context) + 1)
+        reserved = sum(d[min(count, 3)] for count in row.values()) + method.strength
+        return (c - d[min(c, 3)] + reserved * lower) / (total + method.strength)

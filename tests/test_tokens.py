@@ -1,0 +1,58 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lm
+from lm.spelling import spell, unspell
+from lm.vocabulary import Marker
+
+
+@pytest.mark.parametrize(
+    ("tokeniser", "text", "tokens"),
+    [
+        (lm.Tokeniser("char"), "e\u0301 😀", ["é", " ", "😀"]),
+        (lm.Tokeniser("word"), "'Don’t,' she said.", ["'", "Don’t", ",", "'", "she", "said", "."]),
+        (lm.Tokeniser("word"), "किताब كَتَبَ дом", ["किताब", "كَتَبَ", "дом"]),
+        (lm.Tokeniser("whitespace", lowercase=True), " A,\tb\u00a0C \n", ["a,", "b", "c"]),
+        (lm.Tokeniser("char", alphabet="ab]-^"), "a c]b-^", ["a", "]", "b", "-", "^"]),
+        (lm.Tokeniser("word", alphabet="ab"), "abc ba, c", ["ab", "ba"]),
+    ],
+)
+def test_tokens(tokeniser, text, tokens):
+    assert tokeniser.tokens(text) == tokens
+
+
+@given(st.lists(st.text("ab \t\n\u2003é\x00", max_size=8), max_size=5))
+def test_whitespace_tokens_are_those_of_str_split(documents):
+    cut = lm.Tokeniser("whitespace").cut(documents)
+    assert [cut.types[code] for code in cut.codes] == [token for document in documents for token in document.split()]
+    assert cut.lengths.tolist() == [len(document.split()) for document in documents]
+    assert cut.types == sorted(set(cut.types))
+
+
+def test_text_that_looks_like_a_marker_is_an_ordinary_token():
+    model = lm.fit(["a <eos> b", "<bos> <unk>"], "whitespace", smoothing=lm.AddAlpha(0))
+    assert [isinstance(token, Marker) for token in model.vocabulary] == [False] * 5 + [True] * 2
+    assert (model.probability("<eos>", after="a"), model.probability(lm.EOS, after="a")) == (1, 0)
+    assert model.generate(prompt="a").text == "a <eos> b"
+
+
+def test_rare_tokens_become_unknown():
+    model = lm.fit(["a a b c"], "word", order=1, smoothing=lm.AddAlpha(0), min_count=2)
+    assert model.vocabulary == ["a", "<eos>", "<unk>"]
+    assert model.probability("zebra") == pytest.approx(2 / 5)
+    assert model.score(["a b"]).unknown_rate == 0.5
+
+
+def test_a_closed_vocabulary_names_the_token_it_cannot_score():
+    score = lm.fit(["a b"], "word", unknown=False).score(["b", "a zebra b"])
+    assert score.loss == score.perplexity == float("inf")
+    event = score.first_impossible
+    assert (event.context, event.token, event.known, score.impossible_count) == (("a",), "zebra", False, 1)
+
+
+@given(st.text(min_size=1) | st.sampled_from(["<s>", "</s>", "<unk>", "%20", " ", "a\x1c"]))
+def test_spelling_is_reversible_and_free_of_whitespace(token):
+    assert spell(token).split() == [spell(token)]
+    assert unspell(spell(token)) == token
+    assert not isinstance(unspell(spell(token)), Marker)
