@@ -61,6 +61,11 @@ def land(cumulative: Floats, uniform: Floats | float) -> Ints:
     return np.asarray(cumulative.searchsorted(uniform * cumulative[-1], side="right"))
 
 
+def cumulative_edges(distribution: Floats) -> Floats:
+    """Token i owns the draws from edge i up to edge i + 1."""
+    return np.append(0, distribution.cumsum())
+
+
 def entropy(distribution: Floats) -> float:
     """In nats."""
     possible = distribution[distribution > 0]

@@ -7,6 +7,7 @@ import numpy as np
 from lm.arrays import Ints, largest
 from lm.decoding import generator
 from lm.model import Model
+from lm.scoring import Events
 from lm.smoothing import KneserNey, estimate_discounts
 from lm.text import Text
 from lm.transitions import context_totals
@@ -39,6 +40,8 @@ class Versatility:
     preceders: int  # distinct tokens seen before it
     usual_preceder: int
     usual_count: int
+    share_of_tokens: float  # what other methods fall back on
+    share_of_pairs: float  # of the distinct pairs, those that end in it: what Kneser-Ney falls back on
 
 
 def versatility(training: Text, how_many: int = 6) -> tuple[list[Versatility], list[Versatility]]:
@@ -51,9 +54,11 @@ def versatility(training: Text, how_many: int = 6) -> tuple[list[Versatility], l
 
     def describe(token: int) -> Versatility:
         grams = np.flatnonzero(seconds == token)
-        usual = grams[bigrams.counts[grams].argmax(keepdims=True)]
+        usual = grams[bigrams.counts[grams].argmax(axis=0, keepdims=True)]
         before = int(training.counts.spell(2, usual)[0, 0])
-        return Versatility(token, int(frequencies[token]), int(preceders[token]), before, int(bigrams.counts[usual[0]]))
+        count, contexts = int(frequencies[token]), int(preceders[token])
+        shares = count / training.event_count, contexts / len(bigrams)
+        return Versatility(token, count, contexts, before, int(bigrams.counts[usual[0]]), *shares)
 
     # Preceders grow roughly as the square root of the count, so this compares tokens of unlike frequency.
     ranked = frequent[np.argsort(preceders[frequent] / np.sqrt(frequencies[frequent]), kind="stable")].tolist()
@@ -70,25 +75,25 @@ def fallback_orders(model: Model) -> list[int]:
 
 @dataclass(frozen=True)
 class LearningPoint:
+    """A model trained on part of the text, with its own and the held-out events looked up."""
+
     tokens: int
-    training_loss: float
-    held_out_loss: float
+    training: Events
+    held_out: Events
 
 
-def learning_curve(model: Model, held_out: Text, points: int = 6, seed: int = 0) -> list[LearningPoint]:
-    """Losses after training on nested halves, quarters, ... of the text. All keep the full vocabulary, to compare."""
+def learning_curve(model: Model, held_out: Text, halvings: int = 5, seed: int = 0) -> list[LearningPoint]:
+    """Nested parts of the training text, up to half of it. All keep the full vocabulary, so their losses compare."""
     training = model.training
     shuffled = [training.documents[index] for index in generator(seed).permutation(len(training.documents)).tolist()]
     curve: dict[int, LearningPoint] = {}
-    for halvings in reversed(range(points)):
+    for times in range(halvings, 0, -1):
         if len(shuffled) >= 4:
-            subset = shuffled[: max(1, len(shuffled) >> halvings)]
+            subset = shuffled[: max(1, len(shuffled) >> times)]
         else:  # streams are shortened instead
-            subset = [stream[: max(1, len(stream) >> halvings)] for stream in shuffled]
-        part = Text(subset, training.vocabulary) if halvings else training
-        if part.token_count:
+            subset = [stream[: max(1, len(stream) >> times)] for stream in shuffled]
+        part = Text(subset, training.vocabulary)
+        if 0 < part.token_count < training.token_count:
             smaller = Model(part, model.order, model.smoothing)
-            curve[part.token_count] = LearningPoint(
-                part.token_count, smaller.score(part).loss, smaller.score(held_out).loss
-            )
+            curve[part.token_count] = LearningPoint(part.token_count, smaller.events(part), smaller.events(held_out))
     return list(curve.values())

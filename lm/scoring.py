@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from lm.recurrence import Step, climb
 from lm.smoothing import Smoothing
 from lm.text import Text
 
+Loss = TypeVar("Loss", float, Floats)
+
 
 def surprisal(probabilities: Floats) -> Floats:
     """-ln p, in nats. Zero is not clipped: its surprisal is infinite."""
@@ -20,7 +23,7 @@ def surprisal(probabilities: Floats) -> Floats:
         return 0.0 - np.log(probabilities)
 
 
-def in_bits(nats: float) -> float:
+def in_bits(nats: Loss) -> Loss:
     return nats / math.log(2)
 
 

@@ -62,6 +62,24 @@ def frequent_followers(model: Model, contexts: Sequence[Context], how_many: int)
     return largest(times, how_many)
 
 
+def rare_context(training: Text, order: int, times: int = 12) -> Context:
+    """A context seen about so many times, and with several followers if there is one."""
+    if order == 1 or not len(training.counts.level(order)):
+        return frequent_contexts(training, order, 1)[0]
+    totals = context_totals(training, order - 1, order)
+    followers = np.bincount(training.counts.level(order).contexts(), minlength=len(totals))
+    unsuitable = np.where(totals > 0, np.abs(np.log((totals + 1) / times)) + np.abs(followers - 5) / 4, np.inf)
+    return tuple(training.counts.spell(order - 1, np.array([unsuitable.argmin()]))[0].tolist())
+
+
+def illustrative_tokens(model: Model, context: Context, seen: int, unseen: int) -> Ints:
+    """A context's commonest followers, then the commonest tokens that never followed it."""
+    counts = model.rung(len(context) + 1, model.evidence.chain(context)[-1]).count[0]
+    followers = largest(counts, min(seen, np.count_nonzero(counts)))
+    others = np.flatnonzero(counts == 0)
+    return np.append(followers, others[largest(model.training.frequencies()[others], seen + unseen - len(followers))])
+
+
 class Transitions:
     """Some rows and columns, looked up once. Any parameters of the model's method can then fill them in."""
 

@@ -74,7 +74,7 @@ def loss_and_gradient(events: Events, smoothing: KneserNey) -> tuple[float, Floa
     """The loss, and its slope in each order's D1, D2, D3 and strength, by the chain rule down the orders."""
     steps = list(events.climb(smoothing))
     gradient, log_likelihood = np.zeros((events.order, 4)), 0.0
-    slope = np.zeros(len(steps[-1].probability))  # of the summed loss, in each n-gram's probability
+    slope: Floats = np.zeros(len(steps[-1].probability))  # of the summed loss, in each n-gram's probability
     for index in reversed(range(events.order)):
         rung, step, (grams, times) = events.rungs[index], steps[index], events.scored[index]
         log_likelihood += (times * np.log(step.probability[grams])).sum()

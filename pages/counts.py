@@ -1,0 +1,15 @@
+from ui import controls, formulas
+from ui.header import model_bar, open_page
+from ui.views.table import graph_view, table_view
+from ui.views.walk import walk_view
+
+desk = open_page(
+    "Counts",
+    notice="Every probability is a count divided by its row's total, with a little added so that nothing is impossible.",
+    attempt="click a dark cell and then a dotted one, and compare their arithmetic.",
+    formulas=formulas.ADD_ALPHA + formulas.RECURRENCE,
+)
+model_bar(desk)
+controls.tabs(
+    desk, {"table": ("Table", table_view), "walk": ("Step by step", walk_view), "graph": ("Graph", graph_view)}
+)

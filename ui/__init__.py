@@ -1,0 +1,1 @@
+"""What the pages share: settings, caches, figures, the live panel and the launcher."""

@@ -1,0 +1,72 @@
+"""Results shared by all visitors, bounded by bytes."""
+
+import os
+import sys
+import threading
+import weakref
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+
+Value = TypeVar("Value")
+MEGABYTE = 1 << 20
+_LEAST_WEIGHT = 128 * 1024  # so that the budget also bounds the number of small entries
+_SAMPLE = 200  # items weighed in a long container
+
+
+def weigh(value: object, seen: set[int] | None = None) -> int:
+    """About how many bytes a value holds, leaving out objects whose ids are in `seen`."""
+    seen = set() if seen is None else seen
+    if id(value) in seen:
+        return 0
+    seen.add(id(value))
+    if isinstance(value, np.ndarray):
+        return value.nbytes
+    size = sys.getsizeof(value)
+    if isinstance(value, dict | list | tuple) and value:
+        if isinstance(value, dict):
+            parts = list(islice(value.values(), _SAMPLE))
+        else:
+            parts = list(value[:: len(value) // _SAMPLE + 1])
+        return size + sum(weigh(part, seen) for part in parts) * len(value) // len(parts)
+    return size + (weigh(vars(value), seen) if hasattr(value, "__dict__") else 0)
+
+
+class Cache:
+    """Drops the least recently used entries when over budget. Each value is made once, however many threads ask."""
+
+    def __init__(self, budget: int) -> None:
+        self.budget, self.weight = budget, 0
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._lock = threading.Lock()
+        self._making: weakref.WeakValueDictionary[Hashable, threading.RLock] = weakref.WeakValueDictionary()
+
+    def get(self, key: Hashable, make: Callable[[], Value], shared: tuple[object, ...] = ()) -> Value:
+        """`shared` lists objects that the value may refer to and that are weighed elsewhere."""
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+                return self._entries[key][0]
+            making = self._making.setdefault(key, threading.RLock())
+        with making:
+            entry = self._entries.get(key)
+            if entry is not None:
+                return entry[0]
+            value = make()
+            self.put(key, value, shared)
+            return value
+
+    def put(self, key: Hashable, value: object, shared: tuple[object, ...] = ()) -> None:
+        """Store a value, or weigh one again that has grown."""
+        weight = max(_LEAST_WEIGHT, weigh(value, set(map(id, shared))))
+        with self._lock:
+            self.weight += weight - self._entries.pop(key, (None, 0))[1]
+            self._entries[key] = value, weight
+            while self.weight > self.budget and len(self._entries) > 1:
+                self.weight -= self._entries.popitem(last=False)[1][1]
+
+
+CACHE = Cache(int(os.environ.get("NGRAM_CACHE_MB", "2048")) * MEGABYTE)

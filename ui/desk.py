@@ -1,0 +1,83 @@
+"""One visitor's settings. A lesson step has a desk of its own, so it leaves the visitor's untouched."""
+
+import contextlib
+from collections.abc import Mapping
+
+from lm.errors import InputError
+from ui import corpora
+from ui.lab import Lab
+from ui.settings import DATA_FIELDS, PROGRESS_FIELDS, Settings, switch_corpus
+from ui.uploads import SHELF, UPLOAD_PREFIX, GoneError, Upload
+
+_REMEMBERED_UPLOADS = 8
+
+
+class Desk:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.problem = ""  # why the last action was refused; shown once
+        self._test_looks: set[object] = set()  # the models whose test score has been shown
+        self._uploads: list[str] = []
+
+    def lab(self) -> Lab:
+        return Lab(self.settings)
+
+    def change(self, changes: Mapping[str, object]) -> None:
+        try:
+            corpus = changes.get("corpus", self.settings.corpus)
+            start = self.settings if corpus == self.settings.corpus else switch_corpus(self.settings, str(corpus))
+            if "cut" in changes and (changes["cut"] == "file") != (start.cut == "file"):
+                changes = {"markers": changes["cut"] != "file", **changes}  # a stream has no documents to mark
+            if any(changes[name] != getattr(start, name) for name in changes.keys() & DATA_FIELDS):
+                changes = {**{name: getattr(Settings, name) for name in PROGRESS_FIELDS}, **changes}
+            self.settings = start.changed(changes)
+        except InputError as error:
+            self.problem = str(error)
+
+    def start_again(self) -> None:
+        """Let go of whatever is no longer on the server."""
+        self.settings = switch_corpus(self.settings, Settings.corpus).changed({"authors": Settings.authors})
+
+    def _test_look(self) -> object:
+        lab = self.lab()
+        return lab.prepared.key, lab.model_key
+
+    def has_seen_test(self) -> bool:
+        return self._test_look() in self._test_looks
+
+    def look_at_test(self) -> None:
+        if not self.has_seen_test():
+            self._test_looks.add(self._test_look())
+            self.change({"looks": self.settings.looks + 1})
+
+    def load(self, upload: Upload) -> None:
+        """Make an upload the corpus. One that cannot be read raises InputError and changes nothing."""
+        settings = switch_corpus(self.settings, UPLOAD_PREFIX)
+        corpus = corpora.read(corpora.uploaded(upload), corpora.read_options(settings))
+        by_characters = any(reading.suggested_unit == "char" for reading in corpus.readings.values())
+        self.settings = settings.changed(
+            {"corpus": SHELF.add(upload, self), "unit": "char" if by_characters else settings.unit}
+        )
+
+    def hold_out(self, upload: Upload) -> None:
+        corpora.read(corpora.uploaded(upload), corpora.read_options(self.settings))
+        self.change({"held_out": SHELF.add(upload, self)})
+
+    def uploads_in_use(self) -> list[str]:
+        keys = (self.settings.corpus, self.settings.held_out, *self.settings.authors.split("|"))
+        return [key for key in keys if key.startswith(UPLOAD_PREFIX)]
+
+    def protect_uploads(self) -> None:
+        SHELF.use(self, self.uploads_in_use())
+        self._uploads = list(dict.fromkeys([*self.uploads_in_use(), *self._uploads]))[:_REMEMBERED_UPLOADS]
+
+    def corpus_titles(self) -> dict[str, str]:
+        """What this visitor can choose from: everyone's corpora and their own recent uploads."""
+        titles = corpora.catalogue()
+        for key in self._uploads:
+            with contextlib.suppress(GoneError):
+                title, copies = SHELF.get(key).title, 1
+                while (numbered := title + f" ({copies})" * (copies > 1)) in titles.values():
+                    copies += 1
+                titles[key] = numbered
+        return titles

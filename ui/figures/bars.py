@@ -1,0 +1,122 @@
+"""Bar charts."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lm.arrays import Floats
+from ui.figures.style import (
+    DRAW,
+    HELD_OUT,
+    NEUTRAL,
+    Figure,
+    Part,
+    category_axis,
+    figure,
+    finite,
+    label_room,
+    literal,
+    tint,
+    title,
+)
+from ui.labels import number
+
+
+class Series(NamedTuple):
+    name: str
+    values: Sequence[float] | Floats
+    colour: str
+    low: Sequence[float] | Floats | None = None  # the ends of error bars
+    high: Sequence[float] | Floats | None = None
+    dash: str = "solid"
+
+
+def error_bars(series: Series) -> Part:
+    if series.low is None or series.high is None:
+        return {}
+    above = finite(high - value for value, high in zip(series.values, series.high, strict=True))
+    below = finite(value - low for value, low in zip(series.values, series.low, strict=True))
+    return {"error_y": {"array": above, "arrayminus": below, "color": NEUTRAL, "thickness": 2, "width": 3}}
+
+
+def bars(
+    labels: Sequence[str], series: Sequence[Series], y_title: str, top: float, *, decimals: int | None = None
+) -> Figure:
+    """Grouped bars on an axis that ends at `top`. An infinite bar is hatched, runs off the axis and says ∞."""
+    traces = []
+    for each in series:
+        infinite = [math.isinf(value) for value in each.values]
+        trace: Part = {
+            "type": "bar",
+            "name": literal(each.name),
+            "y": finite(top if math.isinf(value) else value for value in each.values),
+            "marker": {"color": each.colour},
+            "hovertext": [number(value, 4) for value in each.values],
+            "hovertemplate": f"<b>%{{x}}</b><br>{literal(each.name)} %{{hovertext}}<extra></extra>",
+        }
+        if any(infinite):
+            trace["marker"]["pattern"] = {"shape": ["/" if flag else "" for flag in infinite]}
+        if decimals is not None:
+            trace["text"] = ["∞" if math.isinf(value) else f"{value:,.{decimals}f}" for value in each.values]
+            trace |= {"textposition": "outside", "cliponaxis": False, "constraintext": "none", "textfont": {"size": 16}}
+        traces.append(trace | error_bars(each))
+    is_flat = sum(map(len, labels)) <= 36 or decimals is not None
+    xaxis = category_axis(labels, 24 if is_flat else 11, tickangle=0 if is_flat else -45)
+    margin = (8 if decimals is None else 22, 4, 24 if is_flat else 16 + round(0.72 * label_room(labels, 11)), 52)
+    return figure(traces, margin, xaxis=xaxis, yaxis={"range": [0, top], "title": title(y_title)}, hovermode="closest")
+
+
+def cumulative_bar(edges: Floats, labels: Sequence[str], draw: float, chosen: int | None) -> Figure:
+    """The row laid end to end from 0 to 1, with the uniform draw above the stretch that it fell in."""
+    widths = (edges[1:] - edges[:-1]).tolist()
+    colours = [DRAW if at == chosen else tint(NEUTRAL, 0.5 if at % 2 else 0.25) for at in range(len(labels))]
+    stretches = {
+        "type": "bar",
+        "orientation": "h",
+        "y": [0] * len(labels),
+        "base": edges[:-1].tolist(),
+        "x": widths,
+        "text": [
+            literal(label, 12) if width > 0.008 * len(label[:12]) else ""
+            for label, width in zip(labels, widths, strict=True)
+        ],
+        "hovertext": [f"{literal(label)}: {number(width)}" for label, width in zip(labels, widths, strict=True)],
+        "hoverinfo": "text",
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "insidetextfont": {"size": 17},
+        "marker": {"color": colours},
+    }
+    pointer = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [draw],
+        "y": [0.62],
+        "cliponaxis": False,
+        "marker": {"symbol": "triangle-down", "size": 18, "color": DRAW},
+        "hoverinfo": "x",
+    }
+    needle = {"type": "line", "x0": draw, "x1": draw, "y0": 0.25, "y1": 0.6, "line": {"width": 2}}
+    yaxis = {"visible": False, "range": [-0.45, 0.8]}
+    xaxis = {"range": [0, 1], "dtick": 0.1, "showgrid": False}
+    return figure([stretches, pointer], (4, 12, 22, 12), xaxis=xaxis, yaxis=yaxis, barmode="overlay", shapes=[needle])
+
+
+def intervals(name: str, estimate: float, low: float, high: float, x_title: str) -> Figure:
+    """One estimate with its interval, on an axis centred on zero."""
+    reach = 10 ** math.ceil(math.log10(max(abs(low), abs(high), 1e-6)))
+    reach /= next(divisor for divisor in (5, 2, 1) if reach / divisor >= max(abs(low), abs(high)))
+    shared = {"type": "scatter", "name": name, "hoverinfo": "x", "cliponaxis": False}
+    bar = {"mode": "lines", "x": [low, high], "y": [0, 0], "line": {"color": HELD_OUT, "width": 6}}
+    point = {"mode": "markers", "x": [estimate], "y": [0], "marker": {"color": HELD_OUT, "size": 18}}
+    xaxis = {
+        "range": [-reach, reach],
+        "title": title(x_title),
+        "zeroline": True,
+        "zerolinecolor": NEUTRAL,
+        "zerolinewidth": 2,
+    }
+    return figure(
+        [shared | bar, shared | point], (8, 24, 48, 24), xaxis=xaxis, yaxis={"visible": False, "range": [-1, 1]}
+    )

@@ -1,0 +1,78 @@
+"""The formulas that pages keep one click away, in Markdown."""
+
+ADD_ALPHA = r"""
+**The model.** With $c$ the count of the pair, $C$ the context's total and $V$ the size of the vocabulary:
+
+$$P(w \mid h) = \dfrac{c + \alpha}{C + \alpha V}$$
+
+$\alpha = 0$ is maximum likelihood. The context $h$ is the last (order − 1) tokens.
+"""
+TEMPERATURE = r"""
+**The draw.** Temperature $T$ reshapes a row just before drawing from it:
+
+$$q(w) = P(w \mid h)^{1/T} \big/ \textstyle\sum_v P(v \mid h)^{1/T}$$
+
+$T = 0$ takes the likeliest token, and the first in the vocabulary if several tie. Top-k then keeps the $k$ likeliest
+tokens, and top-p the fewest that reach a total of $p$. Entropy is $-\sum_w q(w) \ln q(w)$.
+"""
+LOSS = r"""
+**The loss** is the mean surprisal of all $N$ tokens of a text, ⟨eos⟩ included, each after its real context:
+
+$$L = -\dfrac{1}{N} \sum_{i=1}^{N} \ln P(w_i \mid h_i) \qquad \text{perplexity} = e^{L}$$
+
+One event with probability 0 makes it infinite. Losses under different units or vocabularies cannot be compared.
+"""
+INTERVALS = """
+**Intervals** are 95% percentile intervals from 1,000 resamples of whole documents (blocks, for a stream).
+They show the luck of the held-out sample, not that of the training sample.
+"""
+RECURRENCE = r"""
+Every method is one formula, with $h'$ the context without its oldest token, ending in $1/V$:
+
+$$P(w \mid h) = \dfrac{\text{kept} + \text{reserved} \cdot P(w \mid h')}{\text{total}}$$
+
+| Method | kept | reserved | total |
+|---|---|---|---|
+| Add-alpha (straight to $1/V$) | $c$ | $\alpha V$ | $C + \alpha V$ |
+| Jelinek-Mercer | $\lambda c$ | $(1-\lambda) C$ | $C$ |
+| Witten-Bell | $c$ | $T$ | $C + T$ |
+| Absolute discounting | $\max(c - D, 0)$ | $D T$ | $C$ |
+| Kneser-Ney | $c - D(c)$ | $\sum D(c) + \theta$ | $C + \theta$ |
+
+$c$ is the pair's count, $C$ the context's total and $T$ its number of distinct followers. Below the top order,
+Kneser-Ney counts the distinct tokens seen before an n-gram. Its strength $\theta$ is 0 in KenLM.
+"""
+CONTEXTS = r"""
+A model of order $n$ remembers $n - 1$ tokens, so a full table has $V^{n-1}$ rows. A text of $N$ tokens can fill
+at most $N$ of them. A stretch is **copied** if it is a whole training document, or at least 20 characters, 6 words
+or 5 space-separated tokens that stand together in one.
+"""
+TRUTH = r"""
+For a population $p$ and a fitted model $q$, the expected loss is exactly
+
+$$-\sum_j p_j \ln q_j = \underbrace{-\sum_j p_j \ln p_j}_{\text{entropy}}
++ \underbrace{\sum_j p_j \ln (p_j / q_j)}_{\text{KL divergence}}$$
+
+The fit is $q_j = (n_j + \alpha) / (N + \alpha K)$. The distance between two distributions is
+$\frac12 \sum_j |p_j - q_j|$. A frequency in $m$ draws has standard error $\sqrt{q_j (1 - q_j) / m}$.
+For a chain, each row is weighted by the long-run share of time that the population spends in its state.
+"""
+SPLIT = """
+Documents are dealt at random to **training**, which is counted, **validation**, which the pages call held-out and
+use to choose settings, and **test**, which stays hidden until you ask. A stream is cut into contiguous blocks.
+
+The vocabulary is the training tokens, plus ⟨eos⟩ and ⟨unk⟩ if they are on. The unknown-token rate is the share of a
+part's tokens that are outside it. Zipf's law, count ∝ 1 / rank, is a straight line on the rank-frequency plot.
+"""
+GUESS = r"""
+Both sides guess one token, and a guess that is exactly right scores one point. The model guesses the $w$ with the
+largest $P(w \mid h)$, never ⟨unk⟩. The places are drawn at random from held-out text.
+"""
+ATTRIBUTION = r"""
+One model is fitted to each author, over one shared vocabulary. A token's evidence for author A against B is
+
+$$\ln P_A(w \mid h) - \ln P_B(w \mid h)$$
+
+The text goes to the author with the largest sum of logs, so all authors are taken as equally likely beforehand.
+The true author need not be among them.
+"""

@@ -1,0 +1,194 @@
+"""The experiment that some settings describe. Each piece is computed by `lm` when first asked for, and shared."""
+
+import string
+import time
+import uuid
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+import lm
+from lm.arrays import remembered
+from lm.copying import CopyFinder
+from lm.scoring import Loss, in_bits
+from lm.text import Text
+from lm.tuning import best_parameters
+from lm.vocabulary import Vocabulary
+from ui import corpora
+from ui.cache import CACHE
+from ui.methods import METHODS, is_tuned
+from ui.settings import Settings
+
+Value = TypeVar("Value")
+ALPHABETS = {"all": None, "simple": lm.SIMPLE_ALPHABET, "letters": string.ascii_letters + " "}
+TOO_LITTLE = "There is too little text to hold any out, so the model cannot be evaluated. Add more on the Corpus page."
+NO_VALIDATION = "This corpus has no validation part, and tuning on its test sentences would spoil them."
+_SLOW_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Prepared:
+    key: Hashable
+    dataset: lm.Dataset
+    identity: int = field(default_factory=lambda: uuid.uuid4().int)  # results are filed under this
+
+
+class Lab:
+    def __init__(self, settings: Settings, prepared: Prepared | None = None) -> None:
+        self.settings, self._prepared = settings, prepared
+
+    def using(self, **changes: object) -> "Lab":
+        """The same data under other model settings."""
+        return Lab(self.settings.changed(changes), self.prepared)
+
+    # The data
+
+    @property
+    @remembered
+    def source(self) -> corpora.Source:
+        return corpora.source(self.settings.corpus)
+
+    @property
+    def corpus(self) -> corpora.Corpus:
+        return corpora.read(self.source, corpora.read_options(self.settings))
+
+    @property
+    def tokeniser(self) -> lm.Tokeniser:
+        return lm.Tokeniser(self.settings.unit, self.settings.lowercase, ALPHABETS[self.settings.alphabet])
+
+    @property
+    def has_fixed_split(self) -> bool:
+        return self.settings.corpus == "lesson" and not self.settings.held_out
+
+    @property
+    def split_arguments(self) -> dict[str, float]:
+        settings = self.settings
+        shares = {"validation": settings.validation_percent / 100, "test": settings.test_percent / 100}
+        rules = {"group_duplicates": settings.group_duplicates, "streams": settings.cut == "file"}
+        return {**shares, "seed": settings.split_seed, **rules}
+
+    def split(self) -> lm.Split:
+        settings, documents = self.settings, self.corpus.documents
+        if settings.held_out:
+            supplied = corpora.read(corpora.source(settings.held_out), corpora.read_options(settings))
+            return lm.Split(documents, supplied.documents, [])
+        if self.has_fixed_split:
+            return lm.Split(documents, [], corpora.lesson_test_sentences())
+        return lm.split(documents, **self.split_arguments)  # type: ignore[arg-type]
+
+    @property
+    def prepared(self) -> Prepared:
+        if self._prepared is None:
+            settings = self.settings
+            supplied = settings.held_out and corpora.source(settings.held_out).version
+            rules = (self.tokeniser, settings.markers, settings.unknown, settings.min_count)
+            key = (self.source.version, corpora.read_options(settings), supplied, *self.split_arguments.values(), rules)
+            self._prepared = CACHE.get(key, lambda: Prepared(key, lm.Dataset.prepare(self.split(), *rules)))
+        return self._prepared
+
+    @property
+    def dataset(self) -> lm.Dataset:
+        return self.prepared.dataset
+
+    @property
+    def training(self) -> Text:
+        return self.dataset.training
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.dataset.vocabulary
+
+    @property
+    def can_evaluate(self) -> bool:
+        return self.has_fixed_split or self.dataset.validation is not None
+
+    @property
+    def held_out(self) -> Text:
+        """The held-out text that pages may show freely: validation, or the lesson's three test sentences."""
+        part = self.dataset.test if self.has_fixed_split else self.dataset.validation
+        if part is None:
+            raise lm.InputError(TOO_LITTLE)
+        return part
+
+    @property
+    def validation(self) -> Text:
+        if self.has_fixed_split:
+            raise lm.InputError(NO_VALIDATION)
+        return self.held_out
+
+    def cached(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """A result that depends on the data and on `key` alone."""
+        prepared, started = self.prepared, time.perf_counter()
+        value = CACHE.get((prepared.identity, key), make, shared=(self.training, self.training.counts, self.vocabulary))
+        # Results refer to the data, so it must be the last to go. Slow work may have counted more orders into it.
+        if time.perf_counter() - started > _SLOW_SECONDS:
+            CACHE.put(prepared.key, prepared)
+        else:
+            CACHE.get(prepared.key, lambda: prepared)
+        return value
+
+    @remembered
+    def once(self, compute: Callable[["Lab"], Value]) -> Value:
+        """A result that several cells of one frame share."""
+        return compute(self)
+
+    def count_up_to(self, order: int) -> None:
+        """Count all orders in one go, ahead of a loop that would count them one by one."""
+        parts = [self.training, self.held_out] if self.can_evaluate else [self.training]
+        self.cached(("counted", order), lambda: [len(part.counts.level(order)) for part in parts])
+
+    # The model
+
+    @property
+    @remembered
+    def smoothing(self) -> lm.Smoothing:
+        method = METHODS[self.settings.method]
+        if is_tuned(self.settings) and self.dataset.validation is not None:
+            return self.best_parameters()
+        return method.at(method.value(self.settings))
+
+    def best_parameters(self) -> lm.Smoothing:
+        start, order = METHODS[self.settings.method].make(), self.settings.order
+        return self.cached(
+            ("tuned", order, start), lambda: best_parameters(self.dataset.events(self.validation, order, start), start)
+        )
+
+    @property
+    def model_key(self) -> Hashable:
+        return self.settings.order, self.smoothing
+
+    @property
+    @remembered
+    def model(self) -> lm.Model:
+        self.count_up_to(self.settings.order)
+        return self.dataset.model(self.settings.order, self.smoothing)
+
+    def score(self, part: Text) -> lm.Score:
+        return self.dataset.score(part, self.settings.order, self.smoothing)
+
+    def loss(self, part: Text) -> float:
+        return self.cached(("loss", id(part), self.model_key), lambda: self.score(part).loss)
+
+    def in_units(self, nats: Loss) -> Loss:
+        return in_bits(nats) if self.settings.bits else nats
+
+    # The draw
+
+    def generate(
+        self, seed: int | np.random.Generator, max_tokens: int, picks: dict[int, int] | None = None
+    ) -> lm.Sample:
+        settings = self.settings
+        cuts = self.decoding
+        return self.model.generate(
+            seed, cuts.temperature, max_tokens, settings.prompt, top_k=cuts.top_k, top_p=cuts.top_p, picks=picks
+        )
+
+    @property
+    def decoding(self) -> lm.Decoding:
+        return lm.Decoding(self.settings.temperature, self.settings.top_k or None, self.settings.top_p)
+
+    @property
+    def copy_finder(self) -> CopyFinder:
+        return self.cached("copy finder", lambda: CopyFinder(self.training))

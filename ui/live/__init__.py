@@ -1,0 +1,1 @@
+"""The live panel: sliders, charts and text that Python computes and the browser only draws."""

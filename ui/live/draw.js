@@ -1,0 +1,151 @@
+// Draws one cell from what Python sent. Text goes in through textContent only.
+
+function element(tag, className, text) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  if (text !== undefined) node.textContent = text;
+  return node;
+}
+
+function button(text, onclick, label) {
+  const node = Object.assign(element("button", "", text), { type: "button", onclick });
+  if (label) node.title = node.ariaLabel = label;
+  return node;
+}
+
+function loadPlotly(version) {
+  window.livePlotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(element("script"), { src: `live/plotly.js?${version}`, onerror: reject });
+    script.onload = () => resolve(window.Plotly);
+    document.head.append(script);
+  });
+  return window.livePlotly;
+}
+
+const PLOT_CONFIG = { displayModeBar: false, typesetMath: false, doubleClick: false, showTips: false };
+
+class CellView {
+  constructor(name, panel) {
+    Object.assign(this, { name, panel, drawn: {} });
+    this.node = element("section", "live-cell");
+    this.node.dataset.cell = this.node.style.gridArea = name;
+    this.parts = { title: element("h3"), actions: element("div", "actions"), downloads: element("div", "downloads") };
+    const header = element("header");
+    header.append(...Object.values(this.parts));
+    this.node.append(header);
+    for (const part of ["readings", "figure", "lines", "table", "note"]) {
+      this.node.append((this.parts[part] = element("div", part)));
+    }
+    this.plot = this.parts.figure.appendChild(element("div", "plot"));
+    this.parts.figure.role = "img";
+    this.sizer = new ResizeObserver(() => this.content && this.drawFigure(this.content.figure));
+    this.sizer.observe(this.parts.figure);
+  }
+
+  // Each part is rebuilt only if it differs from what is on screen. The figure comes last, to fill what is left.
+  draw(content) {
+    this.content = content;
+    const downloads = [content.data, Boolean(content.figure)];
+    const parts = { ...content, downloads };
+    for (const part of ["title", "note", "actions", "downloads", "readings", "lines", "table"]) {
+      if (this.changed(part, parts[part])) this.parts[part].replaceChildren(...this[part](parts[part]));
+    }
+    this.parts.figure.hidden = !content.figure;
+    this.parts.figure.ariaLabel = content.title;
+    this.drawFigure(content.figure);
+  }
+
+  changed(part, value) {
+    const before = this.drawn[part];
+    return (this.drawn[part] = JSON.stringify(value)) !== before;
+  }
+
+  title(text) {
+    return text ? [text] : [];
+  }
+
+  note(text) {
+    return this.title(text);
+  }
+
+  // Buttons are kept and relabelled, so that one holds the keyboard's focus when pressed again and again.
+  actions(actions) {
+    const kept = [...this.parts.actions.children];
+    const focused = kept.indexOf(document.activeElement);
+    queueMicrotask(() => this.parts.actions.children[focused]?.focus());
+    return actions.map(([label, changes]) =>
+      Object.assign(button(label, () => this.panel.commit(changes)), { disabled: !changes }),
+    );
+  }
+
+  downloads([hasData, hasFigure]) {
+    const saveData = () => {
+      const href = `live/${this.panel.data.token}/${this.name}.csv`;
+      Object.assign(element("a"), { href, download: `${this.name}.csv` }).click();
+    };
+    const saveImage = () => {
+      const layout = { ...this.plot.layout, paper_bgcolor: this.panel.background };
+      const { clientWidth: width, clientHeight: height } = this.parts.figure;
+      const options = { format: "png", filename: this.name, width, height, scale: 3 };
+      this.panel.plotly.downloadImage({ data: this.plot.data, layout }, options);
+    };
+    return [
+      hasData && button("CSV", saveData, "Download as CSV"),
+      hasFigure && button("PNG", saveImage, "Download as an image"),
+    ].filter(Boolean);
+  }
+
+  readings(readings) {
+    return readings.map(([label, value, colour]) => {
+      const node = element("span", colour ? "keyed" : "", `${label} `);
+      node.style.setProperty("--key", colour);
+      node.append(element("b", "", value));
+      return node;
+    });
+  }
+
+  lines(lines) {
+    return lines.map((spans) => {
+      const line = element("p");
+      for (const [text, style, tip, changes, tint] of spans) {
+        const span = line.appendChild(element("span", style, text));
+        if (tip) span.title = tip;
+        if (tint) span.style.background = tint;
+        if (!changes) continue;
+        Object.assign(span, { role: "button", tabIndex: 0, onclick: () => this.panel.commit(changes) });
+        span.onkeydown = (event) => event.key === "Enter" && span.click();
+      }
+      return line;
+    });
+  }
+
+  table(table) {
+    if (!table) return [];
+    const node = element("table");
+    [table.columns, ...table.rows].forEach((values, index) => {
+      const cells = values.map((text, at) => element(index ? "td" : "th", table.numeric[at] ? "numeric" : "", text));
+      (index ? (node.tBodies[0] ?? node.createTBody()) : node.createTHead()).insertRow().append(...cells);
+    });
+    return [node];
+  }
+
+  drawFigure(figure) {
+    const { plotly, template } = this.panel;
+    const { clientWidth: width, clientHeight: height } = this.parts.figure;
+    if (!figure || !plotly || !width || !this.changed("figure", [figure, width, height, template])) return;
+    const [{ data, layout }] = JSON.parse(this.drawn.figure); // a copy, since Plotly writes to what it is given
+    const isNew = !this.plot.data;
+    plotly.react(this.plot, data, { ...layout, template, width, height }, PLOT_CONFIG);
+    if (isNew) this.plot.on("plotly_click", ({ points: [point] }) => this.clicked(point));
+  }
+
+  clicked(point) {
+    const { clicks } = this.content;
+    if (clicks) this.panel.commit({ ...clicks.x?.[Math.round(point.x)], ...clicks.y?.[Math.round(point.y)] });
+  }
+
+  remove() {
+    this.sizer.disconnect();
+    this.panel.plotly?.purge(this.plot);
+  }
+}

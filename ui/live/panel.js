@@ -1,0 +1,127 @@
+// Ties sliders to cells. While a slider moves, frames come from Python's route, one request at a time.
+// On release the value is committed through Streamlit, which reruns the page and updates the address.
+
+const RELEASE_DELAY_MS = 120; // a held arrow key commits once
+const LEAST_HEIGHT = 440;
+const GREATEST_HEIGHT = 900;
+
+class Panel {
+  constructor(parent) {
+    this.node = parent.appendChild(element("div", "live-panel"));
+    this.sliderRow = this.node.appendChild(element("div", "live-sliders"));
+    Object.assign(this, { cells: {}, sliders: [], moved: {}, uncommitted: false });
+    this.fit = this.fit.bind(this);
+    window.addEventListener("resize", this.fit);
+  }
+
+  async update(data, send) {
+    Object.assign(this, { data, send });
+    this.layOut();
+    // Until Python has seen the last move, what it sends is older than what is on screen.
+    const settled = !this.uncommitted && (!this.awaited || this.awaited === data.acknowledged);
+    if (settled) {
+      Object.assign(this, { moved: {}, awaited: null });
+      data.sliders.forEach((spec, index) => this.sliders[index].show(spec.value));
+      this.draw(data.cells);
+    } else {
+      this.fetchFrames();
+    }
+    this.plotly = await loadPlotly(data.plotly);
+    for (const cell of Object.values(this.cells)) cell.drawFigure(cell.content?.figure);
+    this.markBusy();
+  }
+
+  layOut() {
+    const { grid, sliders, cells, templates } = this.data;
+    this.background = getComputedStyle(this.node).getPropertyValue("--st-background-color");
+    this.template = templates[getComputedStyle(this.node).colorScheme === "dark" ? "dark" : "light"];
+    this.node.style.gridTemplateAreas = grid.areas.map((row) => `"${row}"`).join(" ");
+    this.node.style.setProperty("--columns", grid.columns);
+    this.node.style.setProperty("--rows", grid.rows);
+    this.fit();
+    requestAnimationFrame(this.fit);
+
+    const sliderShape = JSON.stringify(sliders.map((spec) => ({ ...spec, value: null })));
+    if (sliderShape !== this.sliderShape) {
+      for (const slider of this.sliders) slider.pause();
+      Object.assign(this, { sliderShape, uncommitted: false, awaited: null });
+      this.sliders = sliders.map((spec) => new SliderView(spec, this));
+      this.sliderRow.replaceChildren(...this.sliders.map((slider) => slider.node));
+    }
+    for (const name in cells) this.cells[name] ??= this.addCell(name);
+  }
+
+  addCell(name) {
+    const cell = new CellView(name, this);
+    this.node.append(cell.node);
+    return cell;
+  }
+
+  fit() {
+    const top = this.node.getBoundingClientRect().top + (this.node.closest("section")?.scrollTop ?? 0);
+    const room = Math.min(Math.max(window.innerHeight - top - 12, LEAST_HEIGHT), GREATEST_HEIGHT);
+    this.node.style.setProperty("--height", `${this.data.grid.height ?? Math.floor(room)}px`);
+  }
+
+  draw(contents) {
+    for (const [name, content] of Object.entries(contents)) this.cells[name].draw(content);
+    this.node.dispatchEvent(new CustomEvent("drawn", { bubbles: true }));
+  }
+
+  move(setting, value) {
+    clearTimeout(this.releaseTimer);
+    this.moved = { ...this.moved, [setting]: value };
+    this.uncommitted = true;
+    this.markBusy();
+    this.fetchFrames();
+  }
+
+  async fetchFrames() {
+    if (this.fetching) return;
+    this.fetching = true;
+    try {
+      let asked, token;
+      while (Object.keys(this.moved).length && (asked !== this.moved || token !== this.data.token)) {
+        [asked, token] = [this.moved, this.data.token];
+        const response = await fetch(`live/${token}/frame?moved=${encodeURIComponent(JSON.stringify(asked))}`);
+        const frame = response.ok && (await response.json());
+        if (frame && token === this.data.token) this.draw(frame);
+      }
+    } finally {
+      this.fetching = false;
+    }
+  }
+
+  release() {
+    clearTimeout(this.releaseTimer);
+    if (this.uncommitted && !this.held) this.releaseTimer = setTimeout(() => this.commit({}), RELEASE_DELAY_MS);
+  }
+
+  commit(changes) {
+    clearTimeout(this.releaseTimer);
+    Object.assign(this, { uncommitted: false, awaited: Math.random() });
+    this.markBusy();
+    this.send("commit", { id: this.awaited, changes: { ...this.moved, ...changes } });
+  }
+
+  markBusy() {
+    this.node.ariaBusy = String(Boolean(this.uncommitted || this.awaited || !this.plotly));
+  }
+
+  remove() {
+    window.removeEventListener("resize", this.fit);
+    clearTimeout(this.releaseTimer);
+    for (const slider of this.sliders) slider.pause();
+    for (const cell of Object.values(this.cells)) cell.remove();
+    this.node.remove();
+  }
+}
+
+export default function ({ parentElement, data, setTriggerValue }) {
+  const panel = (parentElement.livePanel ??= new Panel(parentElement));
+  panel.update(JSON.parse(new TextDecoder().decode(data)), setTriggerValue);
+  return () => {
+    panel.remove();
+    delete parentElement.livePanel;
+  };
+}

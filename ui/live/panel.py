@@ -1,0 +1,69 @@
+"""Put a live panel on the page."""
+
+import functools
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import plotly
+import streamlit as st
+
+from ui.desk import Desk
+from ui.figures.style import TEMPLATES
+from ui.live.frames import Cell, Scene
+from ui.live.sliders import Slider
+
+_HERE = Path(__file__).parent
+
+
+@functools.cache
+def _component() -> Any:
+    script = "\n".join((_HERE / name).read_text(encoding="utf-8") for name in ("draw.js", "slider.js", "panel.js"))
+    styles = (_HERE / "panel.css").read_text(encoding="utf-8")
+    # Plotly puts its styles in the document's head, so the panel cannot live in a shadow root.
+    return st.components.v2.component("live_panel", js=script, css=styles, isolate_styles=False)
+
+
+def panel(
+    desk: Desk,
+    layout: str,
+    *,
+    columns: str,
+    rows: str = "auto minmax(0, 1fr)",
+    sliders: Sequence[Slider | None] = (),
+    height: int | None = None,
+    key: str = "panel",
+    **cells: Cell,
+) -> None:
+    """Cells and a row of sliders, in a grid.
+
+    `layout` names the cells, and "sliders", as CSS grid areas with " / " between rows. `columns` and `rows` are
+    CSS track sizes. Without a `height`, the panel reaches the bottom of the window.
+    """
+    lab, shown = desk.lab(), [slider for slider in sliders if slider]
+    scene = Scene(desk.settings, cells, [slider.setting for slider in shown])
+    contents = {name: cell.content(lab).to_json() for name, cell in cells.items()}
+    # The scene before this one stays reachable too, for a drag that is under way.
+    scenes = st.session_state.setdefault("scenes", {})
+    scenes[key] = [*scenes.get(key, [])[-1:], scene]
+
+    widget = f"{key}-{re.sub(r'[^a-z]+', '-', layout)}"
+
+    def commit() -> None:
+        message = st.session_state[widget].commit
+        st.session_state[f"{key} acknowledged"] = message["id"]
+        desk.change(message["changes"])
+
+    data = {
+        "token": scene.token,
+        "acknowledged": st.session_state.get(f"{key} acknowledged"),
+        "plotly": plotly.__version__,
+        "templates": TEMPLATES,
+        "grid": {"areas": layout.split(" / "), "columns": columns, "rows": rows, "height": height},
+        "sliders": [slider.to_json(desk.settings) for slider in shown],
+        "cells": contents,
+    }
+    # As bytes, the data is spared Streamlit's search for dataframes and its second serialisation.
+    _component()(key=widget, data=json.dumps(data, allow_nan=False).encode(), on_commit_change=commit)

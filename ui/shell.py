@@ -1,0 +1,50 @@
+"""What surrounds every page: navigation, the visitor's desk, the address bar and plain error messages."""
+
+import html
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from lm.errors import InputError
+from ui.desk import Desk
+from ui.settings import from_query
+from ui.uploads import GoneError
+
+_STYLES = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
+
+
+def current_desk() -> Desk:
+    """The address is read once, when a visit starts. From then on it follows the desk."""
+    if "desk" not in st.session_state:
+        st.session_state.desk = Desk(from_query(st.query_params.to_dict()))
+    return st.session_state.desk
+
+
+def run(pages: dict[str, list[Any]]) -> None:
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · N-gram Explorer", layout="wide")
+    st.html(_STYLES)
+    desk = current_desk()
+    desk.protect_uploads()
+    query = desk.settings.to_query()
+    if query != st.query_params.to_dict():
+        st.query_params.from_dict(query)
+    refusal = st.container()  # always there, so that a message does not rebuild what is below it
+    if desk.problem:
+        with refusal:
+            message(desk.problem, is_error=True)
+    with st.spinner("Counting…", show_time=True):
+        try:
+            page.run()
+        except GoneError as error:
+            message(str(error), is_error=True)
+            st.button("Use the built-in stories instead", on_click=desk.start_again)
+        except InputError as error:
+            message(str(error), is_error=True)
+    desk.problem = ""
+
+
+def message(text: str, *, is_error: bool = False) -> None:
+    """Streamlit's own messages are Markdown, which would interpret people's text."""
+    st.html(f'<p class="message" role="{"alert" if is_error else "status"}">{html.escape(text)}</p>')

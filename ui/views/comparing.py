@@ -1,0 +1,142 @@
+"""Two settings by their paired difference, and the learning curve."""
+
+import math
+
+import pandas as pd
+
+import lm
+from lm.diagnostics import learning_curve
+from lm.uncertainty import Interval
+from ui import controls
+from ui.controls import Tools
+from ui.desk import Desk
+from ui.figures.bars import Series, intervals
+from ui.figures.curves import curves, log_axis
+from ui.figures.style import HELD_OUT, TRAINING
+from ui.lab import Lab
+from ui.labels import loss_text, loss_unit, percent
+from ui.live.content import Content, Reading, Span, plain
+from ui.live.frames import Cell
+from ui.live.panel import panel
+from ui.methods import METHODS, SCORED_METHODS, SMOOTHING, describe, smoothing_slider
+from ui.settings import Settings
+from ui.views.losses import conventions, held_out_interval, loss_axis
+from ui.views.scores import interval_text, resampling_note
+from ui.views.tuning import loss_span
+
+
+def rival(lab: Lab) -> Lab:
+    settings = lab.settings
+    slider = METHODS[settings.rival_method].slider
+    value = (
+        {
+            slider.setting: getattr(Settings, slider.setting)
+            if settings.rival_value < 0
+            else min(settings.rival_value, slider.stops[-1])
+        }
+        if slider
+        else {}
+    )
+    return lab.using(method=settings.rival_method, order=settings.rival_order, tuned=False, **value)
+
+
+def paired(lab: Lab) -> Interval:
+    other, part = rival(lab), lab.held_out
+    return lab.cached(
+        ("difference", lab.model_key, other.model_key), lambda: lm.difference(lab.score(part), other.score(part))
+    )
+
+
+def verdict(lab: Lab) -> Content:
+    difference, settings = paired(lab), lab.settings
+    better, size = "A" if difference.estimate < 0 else "B", loss_text(abs(difference.estimate), settings, 4)
+    if math.isinf(difference.estimate):
+        sentence = f"{better} is better: the other gives some held-out event probability 0."
+    elif difference.estimate == 0:
+        sentence = "A and B have the same held-out loss."
+    elif difference.could_be_zero:
+        sentence = f"{better} is lower by {size} {loss_unit(settings)}, but that could be chance."
+    elif difference.too_few:
+        sentence = f"{better} is lower by {size} {loss_unit(settings)}, but there are too few {difference.unit} to rule out chance."
+    else:
+        sentence = f"{better} is lower by {size} {loss_unit(settings)}, which is unlikely to be chance."
+    lines = [
+        [Span(sentence, "given large")],
+        *plain(f"A − B has the 95% interval {interval_text(lab, difference, 4)}.", resampling_note(difference)),
+    ]
+    drawn = None
+    if difference.low is not None and difference.high is not None:
+        drawn = intervals(
+            "A − B",
+            *map(lab.in_units, (difference.estimate, difference.low, difference.high)),
+            "← A is better · B is better →",
+        )
+    return Content("The paired difference", figure=drawn, lines=lines)
+
+
+def both_scores(lab: Lab) -> Content:
+    part = lab.held_out
+    rows = [
+        (
+            f"{name}: {describe(each.settings)}",
+            lab.in_units(each.loss(part)),
+            interval_text(lab, held_out_interval(each, part)),
+            percent(part.unknown_rate),
+        )
+        for name, each in (("A", lab), ("B", rival(lab)))
+    ]
+    note = "The two intervals can overlap while the difference is clear: both models face the same easy and hard documents, and pairing cancels that."
+    return Content(
+        "Each on its own", note, table=pd.DataFrame(rows, columns=["Model", "Held-out", "95% interval", "Unknown"])
+    )
+
+
+def compare_view(desk: Desk, tools: Tools) -> None:
+    with tools:
+        controls.select(
+            desk, "rival_method", "Against model B", {key: METHODS[key].title for key in SCORED_METHODS}, width=190
+        )
+        controls.whole_number(desk, "rival_order", "B's order", 100)
+        if slider := METHODS[desk.settings.rival_method].slider:
+            options = {-1.0: "Default"} | {float(stop): f"{stop:g}" for stop in slider.stops}
+            controls.select(desk, "rival_value", f"B's {slider.setting}", options, width=115)
+    panel(
+        desk,
+        "sliders difference / both difference",
+        columns="1fr 1fr",
+        sliders=[smoothing_slider(desk.settings)],
+        both=Cell(both_scores, SMOOTHING),
+        difference=Cell(verdict, SMOOTHING),
+    )
+
+
+def learning(lab: Lab) -> Content:
+    order, smoothing = lab.settings.order, lab.smoothing
+    curve = lab.cached(("learning", order, smoothing.adjusts_counts), lambda: learning_curve(lab.model, lab.held_out))
+    sizes = [point.tokens for point in curve] + [lab.training.token_count]
+    training = [point.training.loss(smoothing) for point in curve] + [lab.loss(lab.training)]
+    held_out = [point.held_out.loss(smoothing) for point in curve] + [lab.loss(lab.held_out)]
+    series = [
+        Series(name, list(map(lab.in_units, losses)), colour)
+        for name, losses, colour in (("training", training, TRAINING), ("held-out", held_out, HELD_OUT))
+    ]
+    drawn = curves(
+        sizes,
+        series,
+        log_axis("Training tokens (log scale)") | {"dtick": "D2"},
+        loss_axis(lab),
+        span=loss_span(lab, list(series[1].values)),
+        dots=True,
+    )
+    return Content(
+        "More training text",
+        f"Each point doubles the text. All use the full vocabulary, so that their losses can be compared. {conventions(lab)}",
+        [Reading("Training", "", TRAINING), Reading("Held-out", "", HELD_OUT)],
+        drawn,
+        data=lambda: pd.DataFrame({"training tokens": sizes} | {each.name: list(each.values) for each in series}),
+    )
+
+
+def learning_view(desk: Desk, tools: Tools) -> None:
+    sliders = [smoothing_slider(desk.settings)]
+    panel(desk, "sliders / learning", columns="1fr", sliders=sliders, learning=Cell(learning, SMOOTHING))

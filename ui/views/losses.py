@@ -1,0 +1,145 @@
+"""Training and held-out loss against a smoothing parameter, and the words that go with a score."""
+
+import math
+from collections.abc import Sequence
+
+import pandas as pd
+
+import lm
+from lm.dataset import uniform_loss
+from lm.text import Text
+from lm.uncertainty import Interval
+from ui.figures.bars import Series, bars
+from ui.figures.curves import StopAxis, curves
+from ui.figures.style import HELD_OUT, NEUTRAL, TRAINING
+from ui.lab import TOO_LITTLE, Lab
+from ui.labels import loss_text, loss_unit, percent, phrase, visible
+from ui.live.content import Content, Reading
+from ui.methods import METHODS, smoothing_slider
+
+_ORDER_NAMES = {1: "Unigram", 2: "Bigram", 3: "Trigram"}
+
+
+def loss_axis(lab: Lab) -> str:
+    return f"Loss ({loss_unit(lab.settings)})"
+
+
+def in_units(lab: Lab, losses: Sequence[float]) -> list[float]:
+    return list(map(lab.in_units, losses))
+
+
+def held_out_name(lab: Lab) -> str:
+    return (
+        "the lesson's test sentences"
+        if lab.has_fixed_split
+        else "your held-out text"
+        if lab.settings.held_out
+        else "the validation part"
+    )
+
+
+def conventions(lab: Lab) -> str:
+    return f"Held-out is {held_out_name(lab)}: {lab.held_out.event_count:,} events, {percent(lab.held_out.unknown_rate)} unknown tokens."
+
+
+def impossible_event(lab: Lab, part: Text) -> str:
+    """Why a loss is infinite."""
+
+    def explain() -> str:
+        score = lab.score(part)
+        event = score.first_impossible
+        assert event is not None
+        others = f", like {score.impossible_count - 1:,} more" * (score.impossible_count > 1)
+        if not event.known and not lab.vocabulary.unknown:
+            return f"∞: “{visible(event.token)}” is outside the closed vocabulary, so it has probability 0{others}."
+        after = f"followed “{phrase(event.context, lab.settings.unit)}”" if event.context else "occurred"
+        return f"∞: “{visible(event.token)}” never {after} in training, so it has probability 0{others}."
+
+    return lab.cached(("impossible", id(part), lab.model_key), explain)
+
+
+def score_note(lab: Lab) -> str:
+    return impossible_event(lab, lab.held_out) if math.isinf(lab.loss(lab.held_out)) else conventions(lab)
+
+
+def current_readings(lab: Lab) -> list[Reading]:
+    readings = [Reading("Training", loss_text(lab.loss(lab.training), lab.settings), TRAINING)]
+    if lab.can_evaluate:
+        readings.append(Reading("Held-out", loss_text(lab.loss(lab.held_out), lab.settings), HELD_OUT))
+    return readings
+
+
+def loss_curve(lab: Lab) -> Content:
+    slider, method, order = smoothing_slider(lab.settings), METHODS[lab.settings.method], lab.settings.order
+    readings = current_readings(lab)
+    if not lab.can_evaluate:
+        return Content("Loss", TOO_LITTLE, readings)
+    if slider is None:
+        return baselines(lab)
+    # An add-alpha point is nearly free. Other methods pass over every n-gram for each, so they get fewer.
+    stops = slider.stops
+    if lab.smoothing.interpolates:
+        stops = tuple(sorted({*stops[::5], stops[1], *stops[-2:]}))
+
+    def curve(part: Text, order: int) -> list[float]:
+        events = lab.dataset.events(part, order, lab.smoothing)
+        return events.curve(map(method.at, stops)).tolist()
+
+    def compute() -> list[list[float]]:
+        uniform = [uniform_loss(lab.held_out)] * len(stops)
+        return [uniform, curve(lab.held_out, 1), curve(lab.training, order), curve(lab.held_out, order)]
+
+    uniform, unigram, training, held_out = (
+        in_units(lab, c) for c in lab.cached(("curve", order, method.title), compute)
+    )
+    series = [
+        Series("uniform", uniform, NEUTRAL, dash="dot"),
+        Series("unigram", unigram, NEUTRAL, dash="dash"),
+        Series("training", training, TRAINING),
+        Series("held-out", held_out, HELD_OUT),
+    ]
+    axis = StopAxis(slider.label, slider.stops)
+    marks = [
+        Series("", in_units(lab, [lab.loss(part)]), colour)
+        for part, colour in ((lab.training, TRAINING), (lab.held_out, HELD_OUT))
+    ]
+    drawn = curves(
+        [axis.position(stop) for stop in stops],
+        series,
+        axis.axis,
+        loss_axis(lab),
+        current=(axis.position(method.value(lab.settings)), marks),
+        named=("uniform", "unigram"),
+        x_labels=[f"{slider.setting} {stop:g}" for stop in stops],
+    )
+    columns = {slider.setting: list(stops)} | {each.name: list(each.values) for each in series}
+    return Content("Loss: lower is better", score_note(lab), readings, drawn, data=lambda: pd.DataFrame(columns))
+
+
+def baseline_models(lab: Lab) -> dict[str, Lab]:
+    order = lab.settings.order
+    return {
+        _ORDER_NAMES.get(n, f"Order {n}") + " (current)" * (n == order): lab.using(order=n)
+        for n in sorted({1, 2, order})
+    }
+
+
+def baselines(lab: Lab) -> Content:
+    models = baseline_models(lab)
+    series = [
+        Series(name, in_units(lab, [uniform_loss(part), *(each.loss(part) for each in models.values())]), colour)
+        for name, part, colour in (("training", lab.training, TRAINING), ("held-out", lab.held_out, HELD_OUT))
+    ]
+    labels = ["Uniform", *(name.removesuffix(" (current)") for name in models)]
+    # The axis must not follow the slider. Only a loss far above the uniform one moves it.
+    tallest = max(value for each in series for value in each.values if math.isfinite(value))
+    top = max(1.25 * series[0].values[0], math.ceil(tallest), 0.1)
+    drawn = bars(labels, series, loss_axis(lab), top, decimals=2)
+    columns = {"model": labels} | {each.name: list(each.values) for each in series}
+    return Content(
+        "Loss: lower is better", score_note(lab), current_readings(lab), drawn, data=lambda: pd.DataFrame(columns)
+    )
+
+
+def held_out_interval(lab: Lab, part: Text) -> Interval:
+    return lab.cached(("interval", id(part), lab.model_key), lambda: lm.loss_interval(lab.score(part)))

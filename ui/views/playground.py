@@ -1,0 +1,71 @@
+"""The whole idea on one screen: the model and its loss on the left, the draw on the right."""
+
+import pandas as pd
+
+from lm.decoding import temper
+from lm.transitions import frequent_followers
+from ui.controls import Tools
+from ui.desk import Desk
+from ui.figures.bars import Series, bars
+from ui.figures.style import DRAW as DRAW_COLOUR
+from ui.figures.style import MODEL
+from ui.lab import Lab
+from ui.labels import context_label, number, percent, token_labels
+from ui.live.content import Action, Content, Reading
+from ui.live.frames import Cell
+from ui.live.panel import panel
+from ui.live.sliders import TEMPERATURE
+from ui.methods import DRAW, SMOOTHING, smoothing_slider
+from ui.settings import Settings
+from ui.views.losses import loss_curve
+from ui.views.passages import fill, sample_line
+from ui.views.selection import chosen_context
+from ui.views.table import heatmap, value_name
+
+# Other pages' searches and cut-offs have no control here, so they do not apply here.
+_PLAIN = {
+    name: getattr(Settings, name) for name in ("find_rows", "find_columns", "shade", "size", "prompt", "top_k", "top_p")
+}
+
+
+def next_token_bars(lab: Lab) -> Content:
+    context, model = chosen_context(lab), lab.model
+    how_many = 12 if lab.settings.unit == "char" else 9
+    tokens = lab.cached(("followers", context, how_many), lambda: frequent_followers(model, [context], how_many))
+    row = model.row(model.evidence.chain(context))
+    before, after = row[tokens], temper(row, lab.settings.temperature)[tokens]
+    labels = token_labels(lab.vocabulary, tokens)
+    series = [Series("model", before, MODEL), Series("after temperature", after, DRAW_COLOUR)]
+    rest = f"others {percent(max(0, 1 - after.sum()))}" if len(tokens) < len(row) and row.any() else ""
+    readings = [Reading("Model", "", MODEL), Reading("After temperature", "", DRAW_COLOUR), Reading(rest)]
+    if not lab.smoothing.sums_to_one:
+        readings[0] = Reading(f"Scores (sum {number(row.sum())})", "", MODEL)
+    return Content(
+        f"What comes after “{context_label(lab.vocabulary, context)}”" if context else "What comes next",
+        readings=readings,
+        figure=bars(labels, series, value_name(lab).capitalize(), 1),
+        data=lambda: pd.DataFrame({"token": labels, "model": before, "after temperature": after}),
+    )
+
+
+def new_sample(lab: Lab, label: str = "New sample") -> Action:
+    return Action(label, {"seed": (lab.settings.seed + 1) % 10**9, "picks": ""})
+
+
+def generated_text(lab: Lab) -> Content:
+    lines = [sample_line(lab, sample) for sample in fill(lab, 230, most=5)]
+    return Content("Generated text", lines=lines, actions=[new_sample(lab)])
+
+
+def playground_view(desk: Desk, tools: Tools) -> None:
+    panel(
+        desk,
+        "sliders sliders sliders / heatmap loss bars / heatmap loss text",
+        columns="39fr 28fr 33fr",
+        rows="auto minmax(0, 1fr) minmax(0, 1fr)",
+        sliders=[smoothing_slider(desk.settings), TEMPERATURE],
+        heatmap=Cell(lambda lab: heatmap(lab.using(**_PLAIN), whole_row=True), SMOOTHING),
+        loss=Cell(loss_curve, SMOOTHING),
+        bars=Cell(next_token_bars, DRAW),
+        text=Cell(lambda lab: generated_text(lab.using(**_PLAIN)), DRAW),
+    )

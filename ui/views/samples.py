@@ -1,0 +1,133 @@
+"""Many draws at once: several samples, three temperatures, and a Monte Carlo check of one row."""
+
+import numpy as np
+import pandas as pd
+
+import lm
+from lm.decoding import generator, monte_carlo
+from lm.transitions import frequent_followers
+from ui import controls
+from ui.controls import Tools
+from ui.desk import Desk
+from ui.figures.bars import Series, bars
+from ui.figures.style import DRAW as DRAW_COLOUR
+from ui.figures.style import NEUTRAL
+from ui.lab import Lab
+from ui.labels import context_label, percent, token_labels
+from ui.live.content import Content, Line, Reading, Span
+from ui.live.frames import Cell
+from ui.live.panel import panel
+from ui.live.sliders import DRAWS, TEMPERATURE, TOP_K, TOP_P
+from ui.methods import DRAW, SMOOTHING, smoothing_slider
+from ui.views.passages import excerpt_line, fill, sample_line
+from ui.views.playground import new_sample
+from ui.views.selection import typed_context
+from ui.views.stepping import prompt_controls
+
+_MOST_WORK = 40_000_000  # tokens times vocabulary size, for one set of samples
+
+
+def batch(lab: Lab) -> list[lm.Sample]:
+    """Samples from one stream of random numbers, as a script with one generator would draw them."""
+    settings, random = lab.settings, generator(lab.settings.seed)
+    length = min(settings.length, max(10, _MOST_WORK // (lab.vocabulary.size * settings.samples)))
+    return [lab.generate(random, length) for _ in range(settings.samples)]
+
+
+def several(lab: Lab) -> Content:
+    samples = lab.once(batch)
+    lines = [sample_line(lab, sample, lab.copy_finder.copies(sample)) for sample in samples]
+    columns = {"text": [sample.text for sample in samples], "stop reason": [sample.stop_reason for sample in samples]}
+    return Content("Samples", lines=lines, actions=[new_sample(lab, "New samples")], data=lambda: pd.DataFrame(columns))
+
+
+def sources(lab: Lab) -> Content:
+    finder, samples = lab.copy_finder, lab.once(batch)
+    copies = [copy for sample in samples for copy in finder.copies(sample)]
+    lines: list[Line] = [excerpt_line(lab.training, c.source, c.source + c.stop - c.start, 15) for c in copies[:20]]
+    nothing = [[Span("Nothing. A higher order with less smoothing will start to copy.", "remark")]]
+    return Content(
+        "Copied from the training text",
+        f"Highlighted: a whole training document, or at least {finder.shortest} tokens in a row from one.",
+        [Reading("Share of these samples", percent(finder.copied_share(samples)))],
+        lines=lines or nothing,
+    )
+
+
+def several_view(desk: Desk, tools: Tools) -> None:
+    with tools:
+        prompt_controls(desk)
+        controls.whole_number(desk, "samples", "Samples", 110)
+        controls.whole_number(desk, "length", "Length cap", 110)
+    panel(
+        desk,
+        "sliders sliders / samples sources",
+        columns="3fr 2fr",
+        sliders=[smoothing_slider(desk.settings), TEMPERATURE, TOP_K, TOP_P],
+        samples=Cell(several, DRAW),
+        sources=Cell(sources, DRAW),
+    )
+
+
+def at_temperature(lab: Lab, name: str, temperature: float) -> Content:
+    lab = lab.using(temperature=temperature, top_k=0, top_p=1)
+    lines = [sample_line(lab, sample, lab.copy_finder.copies(sample)) for sample in fill(lab, 400, most=9)]
+    return Content(f"{name}: T = {temperature:g}", lines=lines, actions=[new_sample(lab)] * (name == "Yours"))
+
+
+def temperatures_view(desk: Desk, tools: Tools) -> None:
+    with tools:
+        prompt_controls(desk)
+    panel(
+        desk,
+        "sliders sliders sliders / cool hot yours",
+        columns="1fr 1fr 1fr",
+        sliders=[smoothing_slider(desk.settings), TEMPERATURE],
+        cool=Cell(lambda lab: at_temperature(lab, "Cool", 0.5), SMOOTHING),
+        hot=Cell(lambda lab: at_temperature(lab, "Hot", 2), SMOOTHING),
+        yours=Cell(lambda lab: at_temperature(lab, "Yours", lab.settings.temperature), DRAW),
+    )
+
+
+def frequencies(lab: Lab) -> tuple[str, pd.DataFrame]:
+    context, model = typed_context(lab), lab.model
+    row = lab.decoding.apply(model.row(model.evidence.chain(context)))
+    if not row.any():
+        raise lm.InputError("Nothing ever followed this context, so there is nothing to draw.")
+    check, tokens = monte_carlo(row, lab.settings.draws, lab.settings.seed), frequent_followers(model, [context], 10)
+    columns = {
+        "Token": token_labels(lab.vocabulary, tokens),
+        "Probability": row[tokens],
+        "Frequency": check.frequencies[tokens],
+        "Standard error": check.standard_errors[tokens],
+    }
+    return context_label(lab.vocabulary, context), pd.DataFrame(columns)
+
+
+def frequency_bars(lab: Lab) -> Content:
+    context, table = lab.once(frequencies)
+    target, drawn, error = (table[column].to_numpy() for column in table.columns[1:])
+    series = [
+        Series("probability", target, DRAW_COLOUR, np.maximum(target - 2 * error, 0), target + 2 * error),
+        Series("frequency", drawn, NEUTRAL),
+    ]
+    return Content(
+        f"{lab.settings.draws:,} draws after “{context}”",
+        "About 19 frequencies in 20 fall within their whisker. This checks the sampler, not whether the model is right.",
+        [Reading("Probability ± 2 standard errors", "", DRAW_COLOUR), Reading("Frequency", "", NEUTRAL)],
+        bars(table["Token"].tolist(), series, "Probability", 1),
+        actions=[new_sample(lab, "Draw again")],
+    )
+
+
+def monte_carlo_view(desk: Desk, tools: Tools) -> None:
+    with tools:
+        controls.text(desk, "find_rows", "After this text", width=220)
+    panel(
+        desk,
+        "sliders sliders / frequencies numbers",
+        columns="3fr 2fr",
+        sliders=[smoothing_slider(desk.settings), TEMPERATURE, TOP_K, TOP_P, DRAWS],
+        frequencies=Cell(frequency_bars, DRAW | {"draws"}),
+        numbers=Cell(lambda lab: Content("The numbers", table=lab.once(frequencies)[1]), DRAW | {"draws"}),
+    )

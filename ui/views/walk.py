@@ -1,0 +1,83 @@
+"""Counting, one pair at a time."""
+
+import lm
+from lm.errors import InputError
+from lm.text import Text
+from lm.transitions import pair_positions, tally_so_far
+from ui import controls
+from ui.controls import Tools
+from ui.desk import Desk
+from ui.figures.heatmap import transition_heatmap
+from ui.lab import Lab
+from ui.labels import token_labels
+from ui.live.content import Content, Line, Span
+from ui.live.frames import Cell
+from ui.live.panel import panel
+from ui.live.sliders import Slider
+
+
+def short_text(lab: Lab) -> Text:
+    """The typed text, or else the opening of the training text."""
+    tokeniser, documents = lab.tokeniser, [lab.settings.walk]
+    if not lab.settings.walk:
+        documents, room = [], 24 if lab.has_fixed_split else 26 if tokeniser.unit == "char" else 14
+        for document in lab.training.documents[:8]:
+            tokens = tokeniser.tokens(document[:200])[:room]
+            documents.append(tokeniser.join(tokens))
+            room -= len(tokens) + 1
+            if room < 3:
+                break
+    text = lm.fit(
+        documents, tokeniser.unit, lowercase=tokeniser.lowercase, markers=lab.settings.markers, unknown=False
+    ).training
+    if not len(pair_positions(text)):
+        raise InputError("Type at least two tokens, to make a pair.")
+    return text
+
+
+def walk_view(desk: Desk, tools: Tools) -> None:
+    with tools:
+        controls.text(desk, "walk", "Your own short text", placeholder="the cat sat on the mat", width=420)
+    text = short_text(desk.lab())
+    vocabulary, seconds = text.vocabulary, pair_positions(text).tolist()
+    rows = [vocabulary.bos] * vocabulary.markers + list(range(len(vocabulary.types)))
+    most = int(tally_so_far(text, len(seconds)).max())
+
+    def latest(lab: Lab) -> tuple[int, int | None]:
+        steps = min(lab.settings.walked, len(seconds))
+        return steps, seconds[steps - 1] if steps else None
+
+    def reading(lab: Lab) -> Content:
+        steps, second = latest(lab)
+        lines: list[Line] = []
+        for start, stop in zip(text.edges.tolist(), text.edges[1:].tolist(), strict=False):
+            shown = range(start + (not vocabulary.markers), stop)
+            styles = ("focus" if second in (at, at + 1) else "faint" * (at > (second or 0)) for at in shown)
+            labels = token_labels(vocabulary, text.ids[shown.start : stop])
+            lines.append([Span(label, f"chip large {style}") for label, style in zip(labels, styles, strict=True)])
+        if second is not None:
+            first_label, second_label = token_labels(vocabulary, text.ids[second - 1 : second + 1])
+            count = tally_so_far(text, steps)[text.ids[second - 1], text.ids[second]]
+            lines.insert(
+                0, [Span(f"“{second_label}” follows “{first_label}”: add one to that cell, making {count}.", "given")]
+            )
+        note = "That was the last pair. The table is the finished model." * (steps == len(seconds))
+        return Content(f"Pair {steps} of {len(seconds)}", note, lines=lines)
+
+    def table(lab: Lab) -> Content:
+        steps, second = latest(lab)
+        counts = tally_so_far(text, steps)[rows, : vocabulary.size]
+        selected = (None, None) if second is None else (rows.index(text.ids[second - 1]), int(text.ids[second]))
+        labels = token_labels(vocabulary, rows), token_labels(vocabulary, range(vocabulary.size))
+        return Content(
+            "The counts so far", figure=transition_heatmap(*labels, counts, None, "count", most=most, selected=selected)
+        )
+
+    panel(
+        desk,
+        "sliders tally / text tally",
+        columns="2fr 3fr",
+        sliders=[Slider("walked", "Pairs counted", tuple(range(len(seconds) + 1)), playable=True)],
+        text=Cell(reading, {"walked"}),
+        tally=Cell(table, {"walked"}),
+    )
