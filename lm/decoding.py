@@ -88,8 +88,13 @@ class MonteCarlo:
     draws: int
 
 
+def standard_errors(distribution: Floats, draws: Ints | int) -> Floats:
+    """Of each token's frequency in so many independent draws."""
+    return np.sqrt(distribution * np.maximum(1 - distribution, 0) / draws)
+
+
 def monte_carlo(distribution: Floats, draws: int, seed: int | np.random.Generator | None = 0) -> MonteCarlo:
     require_number("draws", draws, 1, 10**7, whole=True)
     drawn = land(distribution.cumsum(), generator(seed).random(draws))
     frequencies = np.bincount(drawn, minlength=len(distribution)) / draws
-    return MonteCarlo(distribution, frequencies, np.sqrt(distribution * np.maximum(1 - distribution, 0) / draws), draws)
+    return MonteCarlo(distribution, frequencies, standard_errors(distribution, draws), draws)

@@ -52,9 +52,10 @@ class SmoothedRow:
 
     @classmethod
     def of_counts(cls, counts: Ints, smoothing: Smoothing) -> "SmoothedRow":
-        """A row on its own, as for a categorical distribution."""
-        step = blend(smoothing, Rung.of_rows(counts), 1 / len(counts), len(counts))
-        return cls(counts, step.probability, float((step.kept / step.total).sum()))
+        """A row on its own, as for a categorical distribution, or a table of such rows."""
+        size = counts.shape[-1]
+        step = blend(smoothing, Rung.of_rows(counts), 1 / size, size)
+        return cls(counts, step.probability, float((step.kept / step.total).sum(axis=-1).mean()))
 
     @classmethod
     def of_context(cls, model: Model, context: Context) -> "SmoothedRow":

@@ -5,7 +5,7 @@
 0.5
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -57,6 +57,10 @@ class Model:
     def distribution(self, after: str = "") -> Floats:
         """P(every token | the document so far), in vocabulary order."""
         return self.row(self.evidence.chain(self.training.vocabulary.history(after)))
+
+    def context(self, history: Sequence[int]) -> tuple[int, ...]:
+        """The part of a history of ids that the model can see."""
+        return tuple(history[max(0, len(history) - self.order + 1) :])
 
     def row(self, chain: Chain) -> Floats:
         """The next-token distribution of a context that has been looked up."""

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -14,6 +15,7 @@ import numpy as np
 Value = TypeVar("Value")
 MEGABYTE = 1 << 20
 _LEAST_WEIGHT = 128 * 1024  # so that the budget also bounds the number of small entries
+_SLOW_SECONDS = 0.01
 _SAMPLE = 200  # items weighed in a long container
 
 
@@ -58,6 +60,23 @@ class Cache:
             value = make()
             self.put(key, value, shared)
             return value
+
+    def derive(
+        self,
+        key: Hashable,
+        data: object,
+        result_key: Hashable,
+        make: Callable[[], Value],
+        shared: tuple[object, ...] = (),
+    ) -> Value:
+        """A result computed from cached data. Results may refer to their data, so it is kept the longer."""
+        started = time.perf_counter()
+        result = self.get(result_key, make, shared)
+        if time.perf_counter() - started > _SLOW_SECONDS:  # slow work may have counted more orders into the data
+            self.put(key, data)
+        else:
+            self.get(key, lambda: data)
+        return result
 
     def put(self, key: Hashable, value: object, shared: tuple[object, ...] = ()) -> None:
         """Store a value, or weigh one again that has grown."""

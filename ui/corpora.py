@@ -21,8 +21,8 @@ BUILT_IN = {
     "cook": ("A home cook (model-written)", "voice-cook.txt"),
     "python": ("Python's reference text", ""),
 }
-_LESSON_TEST = "lesson-test.txt"
-_NOT_CORPORA = {"README.md", _LESSON_TEST, *(name for _, name in BUILT_IN.values())}
+LESSON_TEST = "lesson-test.txt"
+_NOT_CORPORA = {"README.md", LESSON_TEST, *(name for _, name in BUILT_IN.values())}
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,16 @@ class Corpus:
     documents: list[str]
 
 
+def folders() -> list[Path]:
+    """Where a teacher may put corpora, and lessons in a subfolder."""
+    return [DATA, *(Path(name).expanduser() for name in [os.environ.get("NGRAM_CORPORA")] if name)]
+
+
 def dropped_files() -> dict[str, Path]:
-    folders = [DATA, *map(Path, filter(None, [os.environ.get("NGRAM_CORPORA")]))]
     return {
         FILE_PREFIX + path.name: path
-        for folder in folders
-        for path in sorted(folder.expanduser().glob("[!.~]*"))
+        for folder in folders()
+        for path in sorted(folder.glob("[!.~]*"))
         if not (folder is DATA and path.name in _NOT_CORPORA) and path.suffix.lower() in SUFFIXES and path.is_file()
     }
 
@@ -90,7 +94,7 @@ def _python_reference() -> Upload:
 
 
 def lesson_test_sentences() -> list[str]:
-    return read_documents(DATA / _LESSON_TEST, by="line")
+    return read_documents(DATA / LESSON_TEST, by="line")
 
 
 def read_options(settings: Settings) -> ReadOptions:

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Mapping
 
 from lm.errors import InputError
+from lm.reading import ReadOptions
 from ui import corpora
 from ui.lab import Lab
 from ui.settings import DATA_FIELDS, PROGRESS_FIELDS, Settings, switch_corpus
@@ -62,6 +63,12 @@ class Desk:
     def hold_out(self, upload: Upload) -> None:
         corpora.read(corpora.uploaded(upload), corpora.read_options(self.settings))
         self.change({"held_out": SHELF.add(upload, self)})
+
+    def add_authors(self, upload: Upload) -> None:
+        """Several files replace the authors, and one joins them."""
+        corpora.read(corpora.uploaded(upload), ReadOptions())
+        others = [self.settings.authors] if len(upload.files) == 1 else []
+        self.change({"authors": "|".join([*others, SHELF.add(upload, self)])})
 
     def uploads_in_use(self) -> list[str]:
         keys = (self.settings.corpus, self.settings.held_out, *self.settings.authors.split("|"))

@@ -11,7 +11,7 @@ from ui.desk import Desk
 from ui.labels import UNIT_TITLES
 from ui.methods import METHODS
 from ui.shell import current_desk
-from ui.uploading import uploader
+from ui.uploading import upload_popover
 
 
 def open_page(title: str, notice: str, attempt: str, formulas: str) -> Desk:
@@ -41,23 +41,23 @@ def link_control(query: dict[str, str], *, shares_text: bool = False) -> None:
     box.markdown(" ".join(notes), width=480)
 
 
-def corpus_select(desk: Desk, width: int = 290) -> None:
+def corpus_select(desk: Desk, width: int = 260) -> None:
     titles = desk.corpus_titles()
     titles.setdefault(desk.settings.corpus, "(no longer available)")
     controls.select(desk, "corpus", "Corpus", titles, width=width)
 
 
-def model_bar(desk: Desk, *, corpus: bool = True, order: bool = True) -> Tools:
+def model_controls(desk: Desk, *, order: bool = True) -> None:
+    controls.segments(desk, "unit", "Unit", UNIT_TITLES)
+    if order:
+        controls.whole_number(desk, "order", "Order")
+    controls.select(desk, "method", "Smoothing", {key: method.title for key, method in METHODS.items()}, width=190)
+
+
+def model_bar(desk: Desk, *, order: bool = True) -> Tools:
     bar = controls.row()
     with bar:
-        if corpus:
-            corpus_select(desk)
-            with st.popover(
-                "Upload", icon=":material/upload:", key=f"upload-box-{st.session_state.get('uploads taken')}"
-            ):
-                uploader(desk, "Your own text", desk.load)
-        controls.segments(desk, "unit", "Unit", UNIT_TITLES)
-        if order:
-            controls.whole_number(desk, "order", "Order")
-        controls.select(desk, "method", "Smoothing", {key: method.title for key, method in METHODS.items()}, width=200)
+        corpus_select(desk)
+        upload_popover(desk, "Your own text", desk.load)
+        model_controls(desk, order=order)
     return bar

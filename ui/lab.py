@@ -1,7 +1,6 @@
 """The experiment that some settings describe. Each piece is computed by `lm` when first asked for, and shared."""
 
 import string
-import time
 import uuid
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -25,7 +24,6 @@ Value = TypeVar("Value")
 ALPHABETS = {"all": None, "simple": lm.SIMPLE_ALPHABET, "letters": string.ascii_letters + " "}
 TOO_LITTLE = "There is too little text to hold any out, so the model cannot be evaluated. Add more on the Corpus page."
 NO_VALIDATION = "This corpus has no validation part, and tuning on its test sentences would spoil them."
-_SLOW_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -120,14 +118,11 @@ class Lab:
 
     def cached(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """A result that depends on the data and on `key` alone."""
-        prepared, started = self.prepared, time.perf_counter()
-        value = CACHE.get((prepared.identity, key), make, shared=(self.training, self.training.counts, self.vocabulary))
-        # Results refer to the data, so it must be the last to go. Slow work may have counted more orders into it.
-        if time.perf_counter() - started > _SLOW_SECONDS:
-            CACHE.put(prepared.key, prepared)
-        else:
-            CACHE.get(prepared.key, lambda: prepared)
-        return value
+        prepared, shared = (
+            self.prepared,
+            (self.training, self.training.counts, self.vocabulary, self.dataset.validation),
+        )
+        return CACHE.derive(prepared.key, prepared, (prepared.identity, key), make, shared)
 
     @remembered
     def once(self, compute: Callable[["Lab"], Value]) -> Value:
@@ -144,9 +139,13 @@ class Lab:
     @property
     @remembered
     def smoothing(self) -> lm.Smoothing:
-        method = METHODS[self.settings.method]
         if is_tuned(self.settings) and self.dataset.validation is not None:
             return self.best_parameters()
+        return self.untuned_smoothing
+
+    @property
+    def untuned_smoothing(self) -> lm.Smoothing:
+        method = METHODS[self.settings.method]
         return method.at(method.value(self.settings))
 
     def best_parameters(self) -> lm.Smoothing:

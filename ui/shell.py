@@ -23,7 +23,7 @@ def current_desk() -> Desk:
 
 def run(pages: dict[str, list[Any]]) -> None:
     page = st.navigation(pages, position="top")
-    st.set_page_config(page_title=f"{page.title} · N-gram Explorer", layout="wide")
+    st.set_page_config(page_title=f"{page.title} · N-gram Explorer", page_icon="🎲", layout="wide")
     st.html(_STYLES)
     desk = current_desk()
     desk.protect_uploads()

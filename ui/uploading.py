@@ -28,3 +28,9 @@ def uploader(desk: Desk, label: str, accept: Callable[[Upload], None], name: str
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
     st.session_state["uploads taken"] = generation + 1
     st.rerun()
+
+
+def upload_popover(desk: Desk, label: str, accept: Callable[[Upload], None]) -> None:
+    # A new key after each upload closes it.
+    with st.popover("Upload", icon=":material/upload:", key=f"upload-box-{st.session_state.get('uploads taken')}"):
+        uploader(desk, label, accept)

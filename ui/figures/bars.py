@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lm.arrays import Floats
+from lm.arrays import Floats, Ints
 from ui.figures.style import (
     DRAW,
     HELD_OUT,
@@ -39,23 +39,32 @@ def error_bars(series: Series) -> Part:
     return {"error_y": {"array": above, "arrayminus": below, "color": NEUTRAL, "thickness": 2, "width": 3}}
 
 
+def steady_top(counts: Ints) -> float:
+    """A probability axis with room for twice a row's largest share. It follows the counts, and so no slider."""
+    wanted = 2 * counts.max() / counts.sum() if counts.any() else 1
+    return next((top for top in (0.05, 0.1, 0.2, 0.4, 0.6, 0.8) if top >= wanted), 1.0) * 1.02
+
+
 def bars(
     labels: Sequence[str], series: Sequence[Series], y_title: str, top: float, *, decimals: int | None = None
 ) -> Figure:
-    """Grouped bars on an axis that ends at `top`. An infinite bar is hatched, runs off the axis and says ∞."""
+    """Grouped bars on an axis that ends at `top`. A taller bar says how tall it is, and an infinite one is hatched."""
     traces = []
     for each in series:
         infinite = [math.isinf(value) for value in each.values]
         trace: Part = {
             "type": "bar",
             "name": literal(each.name),
-            "y": finite(top if math.isinf(value) else value for value in each.values),
+            "y": finite(min(value, top) for value in each.values),
             "marker": {"color": each.colour},
             "hovertext": [number(value, 4) for value in each.values],
             "hovertemplate": f"<b>%{{x}}</b><br>{literal(each.name)} %{{hovertext}}<extra></extra>",
         }
         if any(infinite):
             trace["marker"]["pattern"] = {"shape": ["/" if flag else "" for flag in infinite]}
+        if decimals is None and max(each.values, default=0) > top:
+            trace["text"] = [f"{value:.2f} →" if value > top else "" for value in each.values]
+            trace |= {"textposition": "inside", "textangle": -90, "constraintext": "none", "textfont": {"size": 13}}
         if decimals is not None:
             trace["text"] = ["∞" if math.isinf(value) else f"{value:,.{decimals}f}" for value in each.values]
             trace |= {"textposition": "outside", "cliponaxis": False, "constraintext": "none", "textfont": {"size": 16}}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ui.figures.bars import Series, error_bars
-from ui.figures.style import NEUTRAL, Figure, Part, figure, finite, literal, tint, title
+from ui.figures.style import NEUTRAL, TRAINING, Figure, Part, figure, finite, literal, tint, title
 from ui.labels import number, superscript
 
 
@@ -36,7 +36,11 @@ def curves(
         hover = [
             f"{label}<br>{literal(each.name)} {number(y, 4)}" for label, y in zip(labels, each.values, strict=True)
         ]
-        line = {"color": each.colour, "width": 2 if each.name in named else 3, "dash": each.dash}
+        line = {
+            "color": each.colour,
+            "width": 2 if each.name in named else 6 if each.colour == TRAINING and not dots else 3,
+            "dash": each.dash,
+        }
         shared = {"type": "scatter", "name": literal(each.name), "x": list(x), "hovertext": hover, "hoverinfo": "text"}
         mode = "lines+markers" if dots else "lines"
         traces.append(shared | {"mode": mode, "y": finite(each.values), "line": line} | error_bars(each))
@@ -64,7 +68,7 @@ def curves(
 
 def _marks(at: float, series: Sequence[Series], infinity: float, y_range: Sequence[float]) -> list[Part]:
     rule = {"mode": "lines", "x": [at, at], "y": list(y_range), "line": {"color": NEUTRAL, "width": 1.5}}
-    marker = {"size": 14, "color": [each.colour for each in series], "line": {"color": "white", "width": 2}}
+    marker = {"size": [21, 13], "color": [each.colour for each in series], "line": {"color": "white", "width": 2}}
     heights = [infinity if math.isinf(each.values[0]) else each.values[0] for each in series]
     points = {"mode": "markers", "x": [at] * len(series), "y": heights, "marker": marker}
     return [{"type": "scatter", "hoverinfo": "skip", **trace} for trace in (rule, points)]

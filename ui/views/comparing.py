@@ -47,23 +47,25 @@ def paired(lab: Lab) -> Interval:
     )
 
 
-def verdict(lab: Lab) -> Content:
-    difference, settings = paired(lab), lab.settings
-    better, size = "A" if difference.estimate < 0 else "B", loss_text(abs(difference.estimate), settings, 4)
+def judgement(lab: Lab, difference: Interval, first: str, second: str) -> str:
+    """A plain sentence on the first model's loss minus the second's."""
+    better = first if difference.estimate < 0 else second
     if math.isinf(difference.estimate):
-        sentence = f"{better} is better: the other gives some held-out event probability 0."
-    elif difference.estimate == 0:
-        sentence = "A and B have the same held-out loss."
-    elif difference.could_be_zero:
-        sentence = f"{better} is lower by {size} {loss_unit(settings)}, but that could be chance."
-    elif difference.too_few:
-        sentence = f"{better} is lower by {size} {loss_unit(settings)}, but there are too few {difference.unit} to rule out chance."
-    else:
-        sentence = f"{better} is lower by {size} {loss_unit(settings)}, which is unlikely to be chance."
-    lines = [
-        [Span(sentence, "given large")],
-        *plain(f"A − B has the 95% interval {interval_text(lab, difference, 4)}.", resampling_note(difference)),
-    ]
+        return f"{better} is better: the other gives some held-out event probability 0."
+    if difference.estimate == 0:
+        return "The two have the same held-out loss."
+    gap = f"{better} is lower by {loss_text(abs(difference.estimate), lab.settings, 4)} {loss_unit(lab.settings)}"
+    if difference.could_be_zero:
+        return f"{gap}, but that could be chance."
+    if difference.too_few:
+        return f"{gap}, but there are too few {difference.unit} to rule out chance."
+    return f"{gap}, which is unlikely to be chance."
+
+
+def verdict(lab: Lab) -> Content:
+    difference = paired(lab)
+    details = plain(f"A − B has the 95% interval {interval_text(lab, difference, 4)}.", resampling_note(difference))
+    lines = [[Span(judgement(lab, difference, "A", "B"), "given large")], *details]
     drawn = None
     if difference.low is not None and difference.high is not None:
         drawn = intervals(

@@ -79,7 +79,7 @@ def corpus_view(desk: Desk, tools: Tools) -> None:
         desk,
         "reading parts / preview vocabulary",
         columns="1fr 1fr",
-        rows="minmax(0, 34fr) minmax(0, 66fr)",
+        rows="178px minmax(0, 1fr)",
         reading=Cell(how_it_was_read),
         preview=Cell(preview),
         parts=Cell(parts),

@@ -3,10 +3,11 @@
 import pandas as pd
 
 from lm.decoding import temper
+from lm.explaining import SmoothedRow
 from lm.transitions import frequent_followers
 from ui.controls import Tools
 from ui.desk import Desk
-from ui.figures.bars import Series, bars
+from ui.figures.bars import Series, bars, steady_top
 from ui.figures.style import DRAW as DRAW_COLOUR
 from ui.figures.style import MODEL
 from ui.lab import Lab
@@ -32,7 +33,8 @@ def next_token_bars(lab: Lab) -> Content:
     context, model = chosen_context(lab), lab.model
     how_many = 12 if lab.settings.unit == "char" else 9
     tokens = lab.cached(("followers", context, how_many), lambda: frequent_followers(model, [context], how_many))
-    row = model.row(model.evidence.chain(context))
+    smoothed = SmoothedRow.of_context(model, context)
+    row = smoothed.after
     before, after = row[tokens], temper(row, lab.settings.temperature)[tokens]
     labels = token_labels(lab.vocabulary, tokens)
     series = [Series("model", before, MODEL), Series("after temperature", after, DRAW_COLOUR)]
@@ -43,7 +45,7 @@ def next_token_bars(lab: Lab) -> Content:
     return Content(
         f"What comes after “{context_label(lab.vocabulary, context)}”" if context else "What comes next",
         readings=readings,
-        figure=bars(labels, series, value_name(lab).capitalize(), 1),
+        figure=bars(labels, series, value_name(lab).capitalize(), steady_top(smoothed.counts)),
         data=lambda: pd.DataFrame({"token": labels, "model": before, "after temperature": after}),
     )
 

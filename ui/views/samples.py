@@ -5,11 +5,12 @@ import pandas as pd
 
 import lm
 from lm.decoding import generator, monte_carlo
+from lm.explaining import SmoothedRow
 from lm.transitions import frequent_followers
 from ui import controls
 from ui.controls import Tools
 from ui.desk import Desk
-from ui.figures.bars import Series, bars
+from ui.figures.bars import Series, bars, steady_top
 from ui.figures.style import DRAW as DRAW_COLOUR
 from ui.figures.style import NEUTRAL
 from ui.lab import Lab
@@ -115,7 +116,12 @@ def frequency_bars(lab: Lab) -> Content:
         f"{lab.settings.draws:,} draws after “{context}”",
         "About 19 frequencies in 20 fall within their whisker. This checks the sampler, not whether the model is right.",
         [Reading("Probability ± 2 standard errors", "", DRAW_COLOUR), Reading("Frequency", "", NEUTRAL)],
-        bars(table["Token"].tolist(), series, "Probability", 1),
+        bars(
+            table["Token"].tolist(),
+            series,
+            "Probability",
+            steady_top(SmoothedRow.of_context(lab.model, typed_context(lab)).counts),
+        ),
         actions=[new_sample(lab, "Draw again")],
     )
 

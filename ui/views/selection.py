@@ -52,5 +52,4 @@ def typed_context(lab: Lab) -> Context:
     """The end of the text in the "find_rows" box, or the chosen context while that is empty."""
     if not lab.settings.find_rows:
         return chosen_context(lab)
-    history = lab.vocabulary.history(lab.settings.find_rows)
-    return tuple(history[max(0, len(history) - lab.settings.order + 1) :])
+    return lab.model.context(lab.vocabulary.history(lab.settings.find_rows))

@@ -3,7 +3,6 @@
 import inspect
 import textwrap
 
-import numpy as np
 import pandas as pd
 
 import lm
@@ -15,7 +14,7 @@ from lm.transitions import Context, illustrative_tokens, rare_context
 from ui import controls
 from ui.controls import Tools
 from ui.desk import Desk
-from ui.figures.bars import Series, bars
+from ui.figures.bars import Series, bars, steady_top
 from ui.figures.style import MODEL, TRAINING
 from ui.lab import Lab
 from ui.labels import context_label, number, percent, token_labels
@@ -68,9 +67,13 @@ def before_and_after(lab: Lab) -> Content:
         note = f"After = {row.data_weight:.3f} × before + {1 - row.data_weight:.3f} × uniform: the weights are C / (C + αV) and αV / (C + αV)."
         note += " Whiskers are 95% Dirichlet posterior intervals." * (low is not None)
         note = note if row.after.any() else "Nothing ever followed this context, and maximum likelihood has no answer."
-    top = min(1, np.ceil(10 * (row.before.max() or 1) + 1.5) / 10)
     title = f"The row for “{context_label(lab.vocabulary, sparse_context(lab))}”, seen {row.total:,} times"
-    return Content(title, note, readings, bars(table["Token"].tolist(), series, value_name(lab).capitalize(), top))
+    return Content(
+        title,
+        note,
+        readings,
+        bars(table["Token"].tolist(), series, value_name(lab).capitalize(), steady_top(row.counts)),
+    )
 
 
 def row_numbers(lab: Lab) -> Content:

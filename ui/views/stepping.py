@@ -12,7 +12,7 @@ from lm.transitions import frequent_followers
 from ui import controls
 from ui.controls import Tools
 from ui.desk import Desk
-from ui.figures.bars import Series, bars, cumulative_bar
+from ui.figures.bars import Series, bars, cumulative_bar, steady_top
 from ui.figures.style import DRAW as DRAW_COLOUR
 from ui.figures.style import MODEL, TRAINING
 from ui.lab import Lab
@@ -55,8 +55,7 @@ class Decision:
         self.sample = draw(lab, 0, max(settings.step, settings.reached) + 1, self.picks)
         at_dead_end = self.sample.stop_reason == "dead end"
         self.step = min(settings.step, len(self.sample.ids) - (not at_dead_end))
-        history = (*self.sample.history, *self.sample.ids[: self.step])
-        self.context = history[max(0, len(history) - settings.order + 1) :]
+        self.context = lab.model.context((*self.sample.history, *self.sample.ids[: self.step]))
         self.row = SmoothedRow.of_context(lab.model, self.context)
         self.drawn_from = lab.decoding.apply(self.row.after)
         self.token = self.sample.ids[self.step] if self.step < len(self.sample.ids) else None
@@ -90,15 +89,14 @@ def text_so_far(lab: Lab) -> Content:
     return Content("The text so far: click a token to see why it was chosen", lines=[spans], actions=actions)
 
 
-def _stage(
-    lab: Lab, title: str, values: Floats | Ints, name: str, colour: str, top: float, reading: Reading
-) -> Content:
+def _stage(lab: Lab, title: str, values: Floats | Ints, name: str, colour: str, reading: Reading) -> Content:
     now = decision(lab)
     labels = token_labels(lab.vocabulary, now.shown)
     picks = [
         {"picks": write_picks(lab, now.earlier_picks | {now.step: token}), "step": now.step, "reached": 0}
         for token in now.shown.tolist()
     ]
+    top = max(1, int(values.max())) if name == "count" else steady_top(now.row.counts)
     drawn = bars(labels, [Series(name, values[now.shown], colour)], name.capitalize(), top)
     drawn["layout"]["hovermode"] = "x"  # a click anywhere in a token's column picks it, however short its bar
 
@@ -125,7 +123,6 @@ def counted(lab: Lab) -> Content:
         now.row.counts,
         "count",
         TRAINING,
-        max(1, int(now.row.counts.max())),
         Reading("Total", f"{now.row.total:,}"),
     )
 
@@ -133,12 +130,12 @@ def counted(lab: Lab) -> Content:
 def smoothed(lab: Lab) -> Content:
     row = decision(lab).row.after
     reading = _entropy(lab, row) if lab.smoothing.sums_to_one else Reading("Scores, which sum to", number(row.sum()))
-    return _stage(lab, "2 · Smoothed", row, value_name(lab), MODEL, 1, reading)
+    return _stage(lab, "2 · Smoothed", row, value_name(lab), MODEL, reading)
 
 
 def tempered(lab: Lab) -> Content:
     row = decision(lab).drawn_from
-    return _stage(lab, "3 · Tempered and cut", row, "probability", DRAW_COLOUR, 1, _entropy(lab, row))
+    return _stage(lab, "3 · Tempered and cut", row, "probability", DRAW_COLOUR, _entropy(lab, row))
 
 
 def landing(lab: Lab) -> Content:

@@ -1,0 +1,1 @@
+"""Files that the app writes for people to keep: the lab report and the worksheet."""
