@@ -46,24 +46,35 @@ class Versatility:
 
 def versatility(training: Text, how_many: int = 6) -> tuple[list[Versatility], list[Versatility]]:
     """Among frequent tokens, those that follow the fewest contexts for their count, and those that follow the most."""
-    bigrams, frequencies = training.counts.level(2), training.frequencies()[: len(training.vocabulary.types)]
-    seconds = bigrams.tokens()
+    vocabulary, bigrams = training.vocabulary, training.counts.level(2)
+    frequencies, seconds = training.frequencies()[: len(vocabulary.types)], bigrams.tokens()
     preceders = np.bincount(seconds, minlength=len(frequencies))[: len(frequencies)]
-    frequent = largest(frequencies, min(1000, max(4, len(frequencies) * 2 // 3)))
+    frequent = largest(frequencies, min(1000, max(4, len(frequencies) // (2 if len(frequencies) < 200 else 8))))
     frequent = frequent[preceders[frequent] > 0]
 
-    def describe(token: int) -> Versatility:
-        grams = np.flatnonzero(seconds == token)
-        usual = grams[bigrams.counts[grams].argmax(axis=0, keepdims=True)]
-        before = int(training.counts.spell(2, usual)[0, 0])
-        count, contexts = int(frequencies[token]), int(preceders[token])
-        shares = count / training.event_count, contexts / len(bigrams)
-        return Versatility(token, count, contexts, before, int(bigrams.counts[usual[0]]), *shares)
-
-    # Preceders grow roughly as the square root of the count, so this compares tokens of unlike frequency.
-    ranked = frequent[np.argsort(preceders[frequent] / np.sqrt(frequencies[frequent]), kind="stable")].tolist()
-    how_many = min(how_many, len(ranked) // 2)
-    return [describe(token) for token in ranked[:how_many]], [describe(token) for token in ranked[::-1][:how_many]]
+    by_count = np.argsort(bigrams.counts, kind="stable")
+    usual_pair = np.zeros(vocabulary.bos + 1, dtype=np.int64)
+    usual_pair[seconds[by_count]] = by_count  # the last one written, the commonest, stays
+    pairs = usual_pair[frequent]
+    found = [
+        Versatility(token, count, contexts, before, times, count / training.event_count, contexts / len(bigrams))
+        for token, count, contexts, before, times in np.stack(
+            [
+                frequent,
+                frequencies[frequent],
+                preceders[frequent],
+                training.counts.spell(2, pairs)[:, 0],
+                bigrams.counts[pairs],
+            ]
+        ).T.tolist()
+    ]
+    found.sort(key=lambda each: each.preceders / each.count)
+    half = len(found) // 2
+    # Words that merely open sentences also have few preceders. Those tied to another word make the point better.
+    narrow = sorted(
+        found[:half], key=lambda each: not (vocabulary[each.token] + vocabulary[each.usual_preceder]).isalpha()
+    )
+    return narrow[:how_many], found[half:][::-1][:how_many]
 
 
 def fallback_orders(model: Model) -> list[int]:

@@ -1,6 +1,7 @@
 from ui import formulas
 from ui.header import model_bar, open_page
 from ui.views.playground import playground_view
+from ui.views.tuning import tune_button
 
 desk = open_page(
     "Playground",
@@ -8,4 +9,7 @@ desk = open_page(
     attempt="drag Temperature, and the text changes but the loss does not. Then drag Alpha, and everything changes.",
     formulas=formulas.ADD_ALPHA + formulas.TEMPERATURE + formulas.LOSS,
 )
-playground_view(desk, model_bar(desk))
+bar = model_bar(desk)
+with bar:
+    tune_button(desk)
+playground_view(desk, bar)

@@ -18,10 +18,8 @@ from ui.lab import TOO_LITTLE, Lab
 from ui.labels import STOP_REASONS, loss_text, number, percent
 from ui.live.content import Content
 from ui.methods import describe, smoothing_slider
-from ui.views.comparing import judgement
-from ui.views.losses import baselines, held_out_interval, impossible_event, loss_curve
-from ui.views.scores import interval_text, resampling_note
-from ui.views.smoothing import fallback_note
+from ui.views.losses import baselines, held_out_interval, loss_curve
+from ui.views.notes import fallback_note, impossible_event, interval_text, judgement, resampling_note
 from ui.views.table import heatmap
 
 _UNITS = {"char": "characters", "word": "words and punctuation marks", "whitespace": "pieces between whitespace"}

@@ -68,10 +68,12 @@ def bars(
         if decimals is not None:
             trace["text"] = ["∞" if math.isinf(value) else f"{value:,.{decimals}f}" for value in each.values]
             trace |= {"textposition": "outside", "cliponaxis": False, "constraintext": "none", "textfont": {"size": 16}}
+        if each.low is not None and decimals is not None:  # clear of the whisker
+            trace |= {"textposition": "inside", "insidetextanchor": "start"}
         traces.append(trace | error_bars(each))
     is_flat = sum(map(len, labels)) <= 36 or decimals is not None
     xaxis = category_axis(labels, 24 if is_flat else 11, tickangle=0 if is_flat else -45)
-    margin = (8 if decimals is None else 22, 4, 24 if is_flat else 16 + round(0.72 * label_room(labels, 11)), 52)
+    margin = (8 if decimals is None else 22, 4, 28 if is_flat else 16 + round(0.72 * label_room(labels, 11)), 52)
     return figure(traces, margin, xaxis=xaxis, yaxis={"range": [0, top], "title": title(y_title)}, hovermode="closest")
 
 
@@ -86,7 +88,7 @@ def cumulative_bar(edges: Floats, labels: Sequence[str], draw: float, chosen: in
         "base": edges[:-1].tolist(),
         "x": widths,
         "text": [
-            literal(label, 12) if width > 0.008 * len(label[:12]) else ""
+            literal(label, 12) if width > 0.004 + 0.007 * len(label[:12]) else ""
             for label, width in zip(labels, widths, strict=True)
         ],
         "hovertext": [f"{literal(label)}: {number(width)}" for label, width in zip(labels, widths, strict=True)],
@@ -94,7 +96,8 @@ def cumulative_bar(edges: Floats, labels: Sequence[str], draw: float, chosen: in
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
-        "insidetextfont": {"size": 17},
+        "insidetextfont": {"size": 16},
+        "constraintext": "none",
         "marker": {"color": colours},
     }
     pointer = {

@@ -51,7 +51,11 @@ def curves(
         visible = [(at, y) for at, y in zip(x, each.values, strict=True) if math.isfinite(y)]
         if each.name in named and visible:
             at, y = visible[len(visible) // 8]
-            label = {"text": [literal(each.name)], "textposition": "top right", "hoverinfo": "skip"}
+            label = {
+                "text": [literal(each.name)],
+                "textposition": "top right" if each.name == named[0] else "bottom right",
+                "hoverinfo": "skip",
+            }
             traces.append({"type": "scatter", "mode": "text", "x": [at], "y": [y], **label})
 
     yaxis: Part = {"range": [low - 0.06 * room, high + (0.24 if has_infinity else 0.1) * room], "title": title(y_title)}

@@ -10,6 +10,13 @@ from ui.figures.style import DRAW, HELD_OUT, NEUTRAL, Figure, Part, category_axi
 from ui.labels import number
 
 MOST_NUMBERED = 14  # rows or columns up to which the cells show their numbers
+# One pale hue, so that numbers can be read on every cell in both themes.
+_NUMBERED = {
+    "texttemplate": "%{text}",
+    "colorscale": [[0, "rgba(30,150,215,0.04)"], [1, "rgba(30,150,215,0.8)"]],
+    "xgap": 1,
+    "ygap": 1,
+}
 
 
 def transition_heatmap(
@@ -21,10 +28,12 @@ def transition_heatmap(
     *,
     floor: float = -12,
     most: int | None = None,
+    most_numbered: int = MOST_NUMBERED,
     selected: tuple[int | None, int | None] = (None, None),
     name: str = "probability",
 ) -> Figure:
     """`values` are probabilities, or their logs down to `floor`. The colour scale never depends on them."""
+    is_numbered = max(counts.shape) <= most_numbered
     if shade == "log":
         assert values is not None
         z, ticks = np.maximum(values, floor), [(tick, number(tick)) for tick in range(0, math.floor(floor) - 1, -2)]
@@ -34,10 +43,11 @@ def transition_heatmap(
         z, low, high = np.log1p(counts), 0.0, math.log1p(most)
         marked = (10**power for power in range(len(str(most)))) if most > 30 else (1, 2, 5, 10, 20)
         ticks = [(math.log1p(tick), number(tick)) for tick in (0, *marked)]
-    else:  # a cube root keeps small probabilities visible, and zero stays zero
+    else:  # a root keeps small probabilities visible, and zero stays zero
         assert values is not None
-        z, low, high = np.cbrt(values), 0.0, 1.0
-        ticks = [(math.cbrt(tick), number(tick)) for tick in (0, 0.001, 0.01, 0.1, 0.3, 0.6, 1)]
+        power = 1 / 2 if is_numbered else 1 / 3
+        z, low, high = values**power, 0.0, 1.0
+        ticks = [(tick**power, number(tick)) for tick in (0, 0.01, 0.1, 0.3, 0.6, 1)]
 
     hover = "<b>%{y}</b> then <b>%{x}</b><br>count %{customdata:,}"
     trace: Part = {
@@ -50,11 +60,10 @@ def transition_heatmap(
     if values is not None:
         trace["hovertext"] = [[f"{value:.3g}" for value in row] for row in values.tolist()]
         hover += f"<br>{name} %{{hovertext}}"
-    is_numbered = max(counts.shape) <= MOST_NUMBERED
     if is_numbered:
         shown = counts if shade == "count" or values is None else values
         trace["text"] = [[_cell_number(value) for value in row] for row in shown.tolist()]
-        trace |= {"texttemplate": "%{text}", "textfont": {"size": 14 if len(columns) <= 10 else 12}}
+        trace |= _NUMBERED | {"textfont": {"size": 15 if len(columns) <= 10 or values is None else 13}}
     tick_values, tick_texts = zip(*ticks, strict=True)
     trace["colorbar"] = {"tickvals": tick_values, "ticktext": tick_texts, "thickness": 10, "outlinewidth": 0, "xpad": 2}
     trace["hovertemplate"] = hover + "<extra></extra>"
@@ -118,9 +127,16 @@ def _table(
     widest = max(map(len, columns))
     is_flat = widest * len(columns) <= 66 or widest == 1
     font = {"size": 14 if max(len(rows), len(columns)) <= 30 else 10}
-    xaxis = category_axis(columns, 12, side="top", tickangle=0 if is_flat else -60, tickfont=font, title=title(across))
+    xaxis = category_axis(
+        columns,
+        24 if is_flat else 12,
+        side="top",
+        tickangle=0 if is_flat else -60 if len(columns) <= MOST_NUMBERED else -90,
+        tickfont=font,
+        title=title(across),
+    )
     yaxis = category_axis(rows, 22, range=[len(rows) - 0.5, -0.5], tickfont=font, title=title(down))
-    top = 46 if is_flat else 34 + round(0.85 * label_room(columns, 12))
+    top = 46 if is_flat else 38 + label_room(columns, 12)
     return figure(data, (top, right, 2, 34 + label_room(rows, 22)), xaxis=xaxis, yaxis=yaxis, shapes=shapes)
 
 
@@ -143,12 +159,10 @@ def number_grid(
         "zmin": low,
         "zmax": high,
         "text": [["∞" if math.isinf(value) else f"{value:{form}}" for value in row] for row in values.tolist()],
-        "texttemplate": "%{text}",
-        "textfont": {"size": 15},
+        **_NUMBERED,
+        "textfont": {"size": 16 if len(columns) > 3 else 24},
         "hovertemplate": f"{axes[0]} %{{y}}<br>{axes[1]} %{{x}}<br>%{{text}}<extra></extra>",
         "reversescale": span is None,
         "showscale": False,
-        "xgap": 2,
-        "ygap": 2,
     }
     return _table([trace], rows, columns, *axes, _selection(*best, 0, HELD_OUT) if best else [], right=4)

@@ -28,7 +28,7 @@ def _template(text: str, grid: str, background: str, shades: Sequence[str]) -> P
         "xaxis": axis,
         "yaxis": axis,
     }
-    return {"layout": layout, "data": {"heatmap": [{"colorscale": scale}]}}
+    return {"layout": layout, "data": {"heatmap": [{"colorscale": scale, "textfont": {"color": text}}]}}
 
 
 TEMPLATES = {

@@ -41,15 +41,16 @@ def step_values(lesson: Lesson, step: Step) -> dict[str, float]:
 
 
 def contents(desk: Desk) -> None:
+    lessons = {}
+    for key, path in lesson_files().items():
+        try:
+            lessons[key] = read_lesson(path, VIEWS)
+        except InputError as error:
+            message(str(error), is_error=True)
     columns = st.columns(3, gap="medium")
-    for index, (key, path) in enumerate(lesson_files().items()):
+    for index, (key, lesson) in enumerate(sorted(lessons.items(), key=lambda item: item[1].minutes or math.inf)):
         with columns[index % 3].container(border=True):
-            try:
-                lesson = read_lesson(path, VIEWS)
-            except InputError as error:
-                message(str(error), is_error=True)
-                continue
-            st.subheader(lesson.title, anchor=False)
+            st.markdown(f"#### {lesson.title}", anchors=False)
             st.caption(f"{lesson.minutes} minutes, " * bool(lesson.minutes) + f"{len(lesson.steps)} steps")
             st.markdown(lesson.summary)
             st.button(
@@ -107,7 +108,7 @@ def play(desk: Desk) -> None:
         message(step_desk.problem, is_error=True)
         step_desk.problem = ""
     if revealed or not step.hide_view:
-        with st.container(key="lesson-view"):
+        with st.container(key="lesson-view", gap="xsmall"):
             VIEWS[step.view](step_desk, controls.row())
 
 

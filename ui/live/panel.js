@@ -12,6 +12,8 @@ class Panel {
     Object.assign(this, { cells: {}, sliders: [], moved: {}, uncommitted: false });
     this.fit = this.fit.bind(this);
     window.addEventListener("resize", this.fit);
+    this.pageSizer = new ResizeObserver(() => requestAnimationFrame(this.fit));
+    this.pageSizer.observe(parent.closest('[data-testid="stMainBlockContainer"]') ?? parent);
   }
 
   async update(data, send) {
@@ -39,7 +41,6 @@ class Panel {
     this.node.style.setProperty("--columns", grid.columns);
     this.node.style.setProperty("--rows", grid.rows);
     this.fit();
-    requestAnimationFrame(this.fit);
 
     const sliderShape = JSON.stringify(sliders.map((spec) => ({ ...spec, value: null })));
     if (sliderShape !== this.sliderShape) {
@@ -110,6 +111,7 @@ class Panel {
 
   remove() {
     window.removeEventListener("resize", this.fit);
+    this.pageSizer.disconnect();
     clearTimeout(this.releaseTimer);
     for (const slider of this.sliders) slider.pause();
     for (const cell of Object.values(this.cells)) cell.remove();

@@ -14,7 +14,7 @@ class SliderView {
     const head = element("div", "head");
     head.append(element("b", "", spec.label), this.box);
     if (spec.playable) head.append(...this.playButtons());
-    head.append(element("span", "hint", spec.hint));
+    head.append(element("span", spec.hint.length > 12 ? "hint long" : "hint", spec.hint));
     const marks = element("div", "marks");
     marks.ariaHidden = "true";
     for (const mark of spec.marks) {

@@ -75,7 +75,13 @@ def verdict(lab: Lab) -> Content:
         author = first if evidence >= 0 else second
         shade = tint(_colour(author), 0.85 * min(1, abs(evidence) / _DECISIVE_NATS) ** 0.7)
         chips.append(
-            Span(visible(token), "chip", f"{loss_text(abs(evidence), lab.settings)} for {names[author]}", None, shade)
+            Span(
+                visible(token),
+                "chip large" if len(result.tokens) < 120 else "chip",
+                f"{loss_text(abs(evidence), lab.settings)} for {names[author]}",
+                None,
+                shade,
+            )
         )
     headline = "The models tie."
     if result.winner is not None:

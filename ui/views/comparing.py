@@ -1,7 +1,5 @@
 """Two settings by their paired difference, and the learning curve."""
 
-import math
-
 import pandas as pd
 
 import lm
@@ -14,14 +12,14 @@ from ui.figures.bars import Series, intervals
 from ui.figures.curves import curves, log_axis
 from ui.figures.style import HELD_OUT, TRAINING
 from ui.lab import Lab
-from ui.labels import loss_text, loss_unit, percent
+from ui.labels import percent
 from ui.live.content import Content, Reading, Span, plain
 from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import METHODS, SCORED_METHODS, SMOOTHING, describe, smoothing_slider
 from ui.settings import Settings
-from ui.views.losses import conventions, held_out_interval, loss_axis
-from ui.views.scores import interval_text, resampling_note
+from ui.views.losses import held_out_interval, loss_axis
+from ui.views.notes import conventions, interval_text, judgement, resampling_note
 from ui.views.tuning import loss_span
 
 
@@ -45,21 +43,6 @@ def paired(lab: Lab) -> Interval:
     return lab.cached(
         ("difference", lab.model_key, other.model_key), lambda: lm.difference(lab.score(part), other.score(part))
     )
-
-
-def judgement(lab: Lab, difference: Interval, first: str, second: str) -> str:
-    """A plain sentence on the first model's loss minus the second's."""
-    better = first if difference.estimate < 0 else second
-    if math.isinf(difference.estimate):
-        return f"{better} is better: the other gives some held-out event probability 0."
-    if difference.estimate == 0:
-        return "The two have the same held-out loss."
-    gap = f"{better} is lower by {loss_text(abs(difference.estimate), lab.settings, 4)} {loss_unit(lab.settings)}"
-    if difference.could_be_zero:
-        return f"{gap}, but that could be chance."
-    if difference.too_few:
-        return f"{gap}, but there are too few {difference.unit} to rule out chance."
-    return f"{gap}, which is unlikely to be chance."
 
 
 def verdict(lab: Lab) -> Content:
@@ -125,7 +108,7 @@ def learning(lab: Lab) -> Content:
     drawn = curves(
         sizes,
         series,
-        log_axis("Training tokens (log scale)") | {"dtick": "D2"},
+        log_axis("Training tokens (log scale)") | {"tickvals": sizes, "tickformat": ","},
         loss_axis(lab),
         span=loss_span(lab, list(series[1].values)),
         dots=True,

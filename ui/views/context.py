@@ -49,7 +49,7 @@ def samples(lab: Lab) -> Content:
         lines: list[Line] = []
         for order in ORDERS:
             each = sampler(lab, order)
-            drawn = fill(each, 66, most=3)
+            drawn = fill(each, 56, most=3)
             lines.append(
                 [
                     Span(f"order {order}", "tag"),
@@ -128,5 +128,5 @@ def cost_view(desk: Desk, tools: Tools) -> None:
         sliders=[smoothing_slider(desk.settings)],
         size=Cell(table_size),
         shares=Cell(shares),
-        losses=Cell(lambda lab: loss_by_order(lab, MAX_ORDER), SMOOTHING),
+        losses=Cell(lambda lab: loss_by_order(lab, MAX_ORDER, with_unsmoothed=True), SMOOTHING),
     )

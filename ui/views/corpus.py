@@ -23,7 +23,7 @@ def preview(lab: Lab) -> Content:
         ids = text.ids[start + (not lab.vocabulary.markers) : min(stop, _PREVIEW_TOKENS)].tolist()
         specials = len(lab.vocabulary.types)
         lines.append(
-            [Span(visible(lab.vocabulary[token]), "chip faint" if token >= specials else "chip") for token in ids]
+            [Span(visible(lab.vocabulary[token]), "chip compact" + " faint" * (token >= specials)) for token in ids]
         )
     return Content("The training text, as tokens", lines=[line for line in lines if line])
 

@@ -20,7 +20,7 @@ from ui.views.passages import join, tokens_for
 from ui.views.table import value_name
 
 ROUNDS = 20
-_KEYS = 44  # common tokens offered as buttons
+_KEYS = {"char": 70, "word": 40, "whitespace": 40}  # common tokens offered as buttons
 
 
 class Game:
@@ -55,7 +55,9 @@ def question(lab: Lab) -> Content:
             outcome = "right" if game.revealed.is_right(guess) else "wrong"
             lines.append([Span(f"{who} guessed “{visible(guess)}”: ", "large"), Span(outcome, "large given")])
     else:
-        common = sorted(lab.cached("guess keys", lambda: frequent_followers(lab.model, [], _KEYS)).tolist())
+        common = sorted(
+            lab.cached("guess keys", lambda: frequent_followers(lab.model, [], _KEYS[tokeniser.unit])).tolist()
+        )
         keys = [lab.vocabulary[token] for token in common if token != lab.vocabulary.unk]
         lines.append([Span(visible(key), "chip key", "", game.guessing(key)) for key in keys])
     has_next = game.revealed and game.round + 1 < len(game.positions)

@@ -13,9 +13,10 @@ from ui.figures.bars import Series, bars
 from ui.figures.curves import StopAxis, curves
 from ui.figures.style import HELD_OUT, NEUTRAL, TRAINING
 from ui.lab import TOO_LITTLE, Lab
-from ui.labels import loss_text, loss_unit, percent, phrase, visible
+from ui.labels import loss_text, loss_unit
 from ui.live.content import Content, Reading
 from ui.methods import METHODS, smoothing_slider
+from ui.views.notes import score_note
 
 _ORDER_NAMES = {1: "Unigram", 2: "Bigram", 3: "Trigram"}
 
@@ -26,40 +27,6 @@ def loss_axis(lab: Lab) -> str:
 
 def in_units(lab: Lab, losses: Sequence[float]) -> list[float]:
     return list(map(lab.in_units, losses))
-
-
-def held_out_name(lab: Lab) -> str:
-    return (
-        "the lesson's test sentences"
-        if lab.has_fixed_split
-        else "your held-out text"
-        if lab.settings.held_out
-        else "the validation part"
-    )
-
-
-def conventions(lab: Lab) -> str:
-    return f"Held-out is {held_out_name(lab)}: {lab.held_out.event_count:,} events, {percent(lab.held_out.unknown_rate)} unknown tokens."
-
-
-def impossible_event(lab: Lab, part: Text) -> str:
-    """Why a loss is infinite."""
-
-    def explain() -> str:
-        score = lab.score(part)
-        event = score.first_impossible
-        assert event is not None
-        others = f", like {score.impossible_count - 1:,} more" * (score.impossible_count > 1)
-        if not event.known and not lab.vocabulary.unknown:
-            return f"∞: “{visible(event.token)}” is outside the closed vocabulary, so it has probability 0{others}."
-        after = f"followed “{phrase(event.context, lab.settings.unit)}”" if event.context else "occurred"
-        return f"∞: “{visible(event.token)}” never {after} in training, so it has probability 0{others}."
-
-    return lab.cached(("impossible", id(part), lab.model_key), explain)
-
-
-def score_note(lab: Lab) -> str:
-    return impossible_event(lab, lab.held_out) if math.isinf(lab.loss(lab.held_out)) else conventions(lab)
 
 
 def current_readings(lab: Lab) -> list[Reading]:

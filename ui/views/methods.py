@@ -17,8 +17,8 @@ from ui.live.content import Content, Reading, plain
 from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import METHODS, SCORED_METHODS, SMOOTHING, smoothing_slider
-from ui.views.losses import conventions, loss_axis
-from ui.views.smoothing import fallback_note
+from ui.views.losses import loss_axis
+from ui.views.notes import conventions, fallback_note
 from ui.views.tuning import depth_control
 
 
@@ -38,7 +38,7 @@ def _versatility_table(lab: Lab, found: Sequence[Versatility]) -> pd.DataFrame:
         )
     return pd.DataFrame(
         rows,
-        columns=["Token", "Count", "Follows how many tokens", "Mostly after", "Share by count", "Share by contexts"],
+        columns=["Token", "Count", "Contexts", "Most often after", "Share by count", "Share by contexts"],
     )
 
 

@@ -81,7 +81,7 @@ def temperatures_view(desk: Desk, tools: Tools) -> None:
         prompt_controls(desk)
     panel(
         desk,
-        "sliders sliders sliders / cool hot yours",
+        "sliders sliders sliders / cool yours hot",
         columns="1fr 1fr 1fr",
         sliders=[smoothing_slider(desk.settings), TEMPERATURE],
         cool=Cell(lambda lab: at_temperature(lab, "Cool", 0.5), SMOOTHING),

@@ -10,7 +10,6 @@ from lm.dataset import uniform_loss
 from lm.scoring import Event, perplexity
 from lm.splitting import count_repeats
 from lm.text import Text
-from lm.uncertainty import ENOUGH_UNITS, Interval
 from ui import controls
 from ui.controls import Tools
 from ui.desk import Desk
@@ -22,22 +21,11 @@ from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import SMOOTHING, describe, smoothing_slider
 from ui.shell import message
-from ui.views.losses import baseline_models, baselines, conventions, held_out_interval, impossible_event
+from ui.views.losses import baseline_models, baselines, held_out_interval
+from ui.views.notes import conventions, fallback_note, impossible_event, interval_text, resampling_note
 from ui.views.passages import excerpt_line
 
 _TERMS_WRITTEN = 12
-
-
-def interval_text(lab: Lab, interval: Interval, decimals: int = 3) -> str:
-    if interval.low is None or interval.high is None:
-        return "none"
-    return f"{loss_text(interval.low, lab.settings, decimals)} to {loss_text(interval.high, lab.settings, decimals)}"
-
-
-def resampling_note(interval: Interval) -> str:
-    if interval.too_few:
-        return f"Warning: only {interval.units} held-out {interval.unit}. With under {ENOUGH_UNITS}, an interval is itself unreliable."
-    return f"Intervals resample the {interval.units:,} held-out {interval.unit}."
 
 
 def score_table(lab: Lab) -> pd.DataFrame:
@@ -75,7 +63,7 @@ def cautions(lab: Lab) -> Content:
         actions = [
             Action("Let duplicates part" if grouped else "Keep duplicates together", {"group_duplicates": not grouped})
         ]
-    return Content("How far to trust them", lines=plain(*sentences), actions=actions)
+    return Content("How far to trust them", note=fallback_note(lab), lines=plain(*sentences), actions=actions)
 
 
 def baselines_view(desk: Desk, tools: Tools) -> None:
@@ -92,7 +80,8 @@ def baselines_view(desk: Desk, tools: Tools) -> None:
 
 
 def sentence_events(lab: Lab) -> tuple[lm.Score, list[Event]]:
-    example = (lab.held_out if lab.can_evaluate else lab.training).documents[0][:80]
+    documents = (lab.held_out if lab.can_evaluate else lab.training).documents
+    example = next((each for each in documents[:200] if 15 < len(each) < 50), documents[0][:80])
     score = lab.model.score([lab.settings.sentence or example])
     return score, [score.event(index) for index in range(score.text.event_count)]
 

@@ -6,7 +6,6 @@ import textwrap
 import pandas as pd
 
 import lm
-from lm.diagnostics import fallback_orders
 from lm.explaining import SmoothedRow, ladder
 from lm.posterior import dirichlet_intervals
 from lm.recurrence import blend
@@ -18,10 +17,11 @@ from ui.figures.bars import Series, bars, steady_top
 from ui.figures.style import MODEL, TRAINING
 from ui.lab import Lab
 from ui.labels import context_label, number, percent, token_labels
-from ui.live.content import Content, Line, Reading, Span
+from ui.live.content import Content, Reading, Span
 from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import SMOOTHING, smoothing_slider
+from ui.views.notes import fallback_note
 from ui.views.selection import chosen_token, typed_context
 from ui.views.table import value_name
 
@@ -67,7 +67,7 @@ def before_and_after(lab: Lab) -> Content:
         note = f"After = {row.data_weight:.3f} × before + {1 - row.data_weight:.3f} × uniform: the weights are C / (C + αV) and αV / (C + αV)."
         note += " Whiskers are 95% Dirichlet posterior intervals." * (low is not None)
         note = note if row.after.any() else "Nothing ever followed this context, and maximum likelihood has no answer."
-    title = f"The row for “{context_label(lab.vocabulary, sparse_context(lab))}”, seen {row.total:,} times"
+    title = f"The row for “{context_label(lab.vocabulary, sparse_context(lab))}”, seen {row.total:,} {'time' if row.total == 1 else 'times'}"
     return Content(
         title,
         note,
@@ -129,13 +129,13 @@ def rungs(lab: Lab) -> Content:
         not step.context_total for step in steps[:-1]
     )
     title = f"“{token_labels(vocabulary, [token])[0]}” after “{context_label(vocabulary, context)}”: {number(steps[0].probability, 4)}"
-    return Content(title, lines=[[Span(" ".join(notes), "remark small")], *kneser_ney_parameters(lab)], table=table)
+    return Content(title, " ".join([*notes, kneser_ney_parameters(lab)]), table=table)
 
 
-def kneser_ney_parameters(lab: Lab) -> list[Line]:
+def kneser_ney_parameters(lab: Lab) -> str:
     smoothing, model = lab.smoothing, lab.model
     if not isinstance(smoothing, lm.KneserNey):
-        return []
+        return ""
     parts = []
     for order in range(model.order, 0, -1):
         discounts, strength = smoothing.parameters(order, model.evidence.spectrum(order))
@@ -143,14 +143,7 @@ def kneser_ney_parameters(lab: Lab) -> list[Line]:
             f"order {order}: {', '.join(f'{each:.2f}' for each in discounts)}"
             + f", strength {strength:.2f}" * bool(strength)
         )
-    return [[Span(f"Discounts for counts of 1, 2 and more. {'; '.join(parts)}. {fallback_note(lab)}", "remark small")]]
-
-
-def fallback_note(lab: Lab) -> str:
-    orders = ", ".join(map(str, fallback_orders(lab.model)))
-    return f"At order {orders} the counts cannot estimate Kneser-Ney's discounts, so 0.5, 1 and 1.5 are used." * bool(
-        orders
-    )
+    return f"The discounts for counts of 1, 2 and more are, at {'; '.join(parts)}. {fallback_note(lab)}"
 
 
 def source_code(lab: Lab) -> Content:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lm.errors import InputError
-from lm.explaining import ladder
+from lm.explaining import SmoothedRow, ladder
 from lm.transitions import Transitions, frequent_followers, search_contexts
 from ui import controls
 from ui.controls import Tools
@@ -20,6 +20,7 @@ from ui.live.content import Content, Line, Span
 from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import SMOOTHING, smoothing_slider
+from ui.views.notes import fallback_note
 from ui.views.passages import excerpt_line
 from ui.views.selection import chosen_context, chosen_token, common_contexts, spelled
 
@@ -103,7 +104,7 @@ def arithmetic(lab: Lab) -> Content:
     (label,), steps = token_labels(vocabulary, [token]), ladder(lab.model, context, token)
     top, symbol = steps[0], "P" if lab.smoothing.sums_to_one else "S"
     given = context_label(vocabulary, context)
-    lines: list[Line] = [[Span(f"Counted {top.count:,} times, out of {top.context_total:,} for this context.")]]
+    lines: list[Line] = [[Span(f"The count is {top.count:,}, out of {top.context_total:,} for this context.")]]
     if lab.settings.method == "add-alpha":
         alpha = number(lab.settings.alpha, 6)
         working = f"({top.count:,} + {alpha}) / ({top.context_total:,} + {alpha} × {vocabulary.size:,})"
@@ -119,7 +120,10 @@ def arithmetic(lab: Lab) -> Content:
             working = f"({number(step.kept, 4)} + {number(step.reserved, 4)} × {number(step.lower, 4)}) / {number(step.total, 4)}"
             result = Span(number(step.probability, 4), "given")
             lines.append([Span(context_label(vocabulary, step.context), "tag"), Span(f"{working} = "), result])
-    return Content(f"{symbol}({label} | {given}) = {number(top.probability, 4)}", lines=lines)
+    note = fallback_note(lab)
+    if not lab.smoothing.sums_to_one:
+        note = f"These are scores: the row sums to {number(SmoothedRow.of_context(lab.model, context).after.sum(), 4)}."
+    return Content(f"{symbol}({label} | {given}) = {number(top.probability, 4)}", note, lines=lines)
 
 
 def places(lab: Lab) -> Content:

@@ -107,7 +107,7 @@ def accounts(lab: Lab) -> Content:
 
 
 def _error_curves(title: str, note: str, axis: str, series: list[Series]) -> Content:
-    drawn = curves(_SIZES, series, log_axis(axis), "Distance", span=(0, 0.7), dots=True)
+    drawn = curves(_SIZES, series, log_axis(axis), "Distance", span=(0, 0.9), dots=True)
     columns = {axis: _SIZES} | {each.name: list(each.values) for each in series}
     return Content(
         title, note, [Reading(each.name, "", each.colour) for each in series], drawn, data=lambda: pd.DataFrame(columns)

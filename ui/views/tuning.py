@@ -21,7 +21,8 @@ from ui.live.content import Action, Content, Reading
 from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import METHODS, SMOOTHING, is_tuned, smoothing_slider
-from ui.views.losses import conventions, loss_axis, loss_curve
+from ui.views.losses import loss_axis, loss_curve
+from ui.views.notes import conventions
 
 _GRID_VALUES = {
     "alpha": (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3),
@@ -37,17 +38,21 @@ def loss_span(lab: Lab, losses: Sequence[float]) -> tuple[float, float]:
     return 0, max(1.05 * lab.in_units(np.log(lab.vocabulary.size)), np.ceil(max(finite, default=0)), 0.1)
 
 
-def loss_by_order(lab: Lab, depth: int) -> Content:
+def loss_by_order(lab: Lab, depth: int, *, with_unsmoothed: bool = False) -> Content:
     lab.count_up_to(depth)
     orders = range(1, depth + 1)
     series = [
         Series(name, [lab.in_units(lab.using(order=order).loss(part)) for order in orders], colour)
         for name, part, colour in (("training", lab.training, TRAINING), ("held-out", lab.held_out, HELD_OUT))
     ]
+    readings = [Reading("Training", "", TRAINING), Reading("Held-out", "", HELD_OUT)]
+    if with_unsmoothed:
+        raw = [lab.in_units(lab.using(order=order, method="add-alpha", alpha=0).loss(lab.training)) for order in orders]
+        series.append(Series("training, unsmoothed", raw, TRAINING, dash="dot"))
+        readings.append(Reading("Dotted: training, unsmoothed"))
     span = loss_span(lab, list(series[1].values))
     drawn = curves(orders, series, whole_axis("Order", 1, depth), loss_axis(lab), span=span, dots=True)
     columns = {"order": list(orders)} | {each.name: list(each.values) for each in series}
-    readings = [Reading("Training", "", TRAINING), Reading("Held-out", "", HELD_OUT)]
     return Content("Loss against order", conventions(lab), readings, drawn, data=lambda: pd.DataFrame(columns))
 
 

@@ -15,18 +15,20 @@ from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.live.sliders import Slider
 
+_EXAMPLES = ("the cat saw the dog and the cat saw the bird", "the cat sat on the mat")
+
 
 def short_text(lab: Lab) -> Text:
-    """The typed text, or else the opening of the training text."""
-    tokeniser, documents = lab.tokeniser, [lab.settings.walk]
-    if not lab.settings.walk:
-        documents, room = [], 24 if lab.has_fixed_split else 26 if tokeniser.unit == "char" else 14
-        for document in lab.training.documents[:8]:
-            tokens = tokeniser.tokens(document[:200])[:room]
-            documents.append(tokeniser.join(tokens))
-            room -= len(tokens) + 1
-            if room < 3:
-                break
+    """The typed text, or else the lesson's sentences or an example."""
+    tokeniser = lab.tokeniser
+    example = [_EXAMPLES[tokeniser.unit == "char"]]
+    documents = (
+        [lab.settings.walk]
+        if lab.settings.walk
+        else lab.training.documents
+        if lab.has_fixed_split and tokeniser.unit != "char"
+        else example
+    )
     text = lm.fit(
         documents, tokeniser.unit, lowercase=tokeniser.lowercase, markers=lab.settings.markers, unknown=False
     ).training
@@ -37,7 +39,7 @@ def short_text(lab: Lab) -> Text:
 
 def walk_view(desk: Desk, tools: Tools) -> None:
     with tools:
-        controls.text(desk, "walk", "Your own short text", placeholder="the cat sat on the mat", width=420)
+        controls.text(desk, "walk", "Your own short text", width=420)
     text = short_text(desk.lab())
     vocabulary, seconds = text.vocabulary, pair_positions(text).tolist()
     rows = [vocabulary.bos] * vocabulary.markers + list(range(len(vocabulary.types)))
@@ -70,7 +72,10 @@ def walk_view(desk: Desk, tools: Tools) -> None:
         selected = (None, None) if second is None else (rows.index(text.ids[second - 1]), int(text.ids[second]))
         labels = token_labels(vocabulary, rows), token_labels(vocabulary, range(vocabulary.size))
         return Content(
-            "The counts so far", figure=transition_heatmap(*labels, counts, None, "count", most=most, selected=selected)
+            "The counts so far",
+            figure=transition_heatmap(
+                *labels, counts, None, "count", most=max(most, 3), most_numbered=24, selected=selected
+            ),
         )
 
     panel(
