@@ -17,14 +17,15 @@ CORPORA = (
     "corpus=file:war-and-peace.txt&unit=word",
 )
 
-# Both apps are watched in the same way. A paint counts once every chart that follows the slider holds new
-# numbers, and is timed after the browser has rendered that frame.
+# Both apps are watched in the same way. A paint counts once every chart that follows the slider shows new
+# marks, and is timed after the browser has rendered that frame.
 _WATCH = """(needed) => {
-  const state = () => [...document.querySelectorAll('.js-plotly-plot')]
-    .map((plot) => plot.querySelector('.main-svg .plot, .main-svg .overplot') && JSON.stringify(plot.data));
+  const marks = (plot) => [...plot.querySelectorAll('.hm image, .point > path, path.point')]
+    .map((mark) => mark.getAttribute('transform') ?? mark.getAttribute('d') ?? mark.href.baseVal).join();
+  const state = () => [...document.querySelectorAll('.js-plotly-plot')].map(marks);
   let last = state();
   Object.assign(window, { paints: [], inputs: [] });
-  for (const kind of ['keydown', 'keyup']) document.addEventListener(kind, (event) => inputs.push(event.timeStamp), true);
+  document.addEventListener('keydown', (event) => inputs.push(event.timeStamp), true);
   const look = () => {
     const now = state();
     if (now.length === last.length && now.every(Boolean) && now.filter((each, at) => each !== last[at]).length >= needed) {
@@ -54,8 +55,7 @@ def input_to_paint(page: Page, name: str) -> float:
         page.evaluate("paints.length = inputs.length = 0")
         page.keyboard.press("ArrowRight" if press % 8 < 4 else "ArrowLeft")
         page.wait_for_timeout(700)
-        page.wait_for_function("paints.length")
-        delays.append(page.evaluate("paints[0] - inputs[0]"))
+        delays += page.evaluate("paints.slice(0, 1).map((paint) => paint - inputs[0])")
     return statistics.median(delays)
 
 

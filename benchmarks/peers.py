@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from random import Random
 from typing import Any, TypeVar
 
 import numpy as np
@@ -47,15 +48,14 @@ def _in_fresh_process(path: Path, unit: str, order: int) -> tuple[float, float, 
     return seconds, perplexity, int(peak[1]) / 1024 if peak else math.nan
 
 
-def _kenlm(folder: Path, order: int) -> tuple[float, float]:
-    """Perplexity and peak megabytes."""
+def _kenlm(folder: Path, order: int) -> float:
     estimate = ["lmplz", "-o", str(order), "-S", "500M", "--discount_fallback", "-T", str(folder)]
     subprocess.run([*estimate, "--text", "training", "--arpa", "model"], cwd=folder, check=True, capture_output=True)
     with (folder / "held-out").open() as text:
         query = subprocess.run(
             ["query", "-v", "summary", "model"], cwd=folder, stdin=text, check=True, capture_output=True, text=True
         )
-    return float(query.stdout.split("including OOVs:")[1].split()[0]), math.nan
+    return float(query.stdout.split("including OOVs:")[1].split()[0])
 
 
 def against_kenlm(path: Path, unit: str, order: int, rounds: int) -> None:
@@ -70,7 +70,7 @@ def against_kenlm(path: Path, unit: str, order: int, rounds: int) -> None:
     for _ in range(rounds):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             seconds, perplexity, peak = pool.submit(_in_fresh_process, path, unit, order).result()
-        their_seconds, (their_perplexity, _) = timed(lambda: _kenlm(folder, order))
+        their_seconds, their_perplexity = timed(lambda: _kenlm(folder, order))
         _require_agreement(perplexity, their_perplexity)
         ours.append(seconds)
         theirs.append(their_seconds)
@@ -133,7 +133,10 @@ def _thousand_tokens(model: lm.Model, seed: int) -> None:
 
 
 def _their_thousand_tokens(peer: Any, seed: int) -> None:
-    peer.generate(1000, text_seed=["<s>"], random_seed=seed)
+    random, history = Random(seed), ["<s>"]
+    for _ in range(1000):  # left to run past </s>, nltk would fall back on its slowest row, the unigrams
+        token = peer.generate(text_seed=history[-2:], random_seed=random)
+        history = ["<s>"] if token == "</s>" else [*history, token]
 
 
 def alpha_curve(path: Path, unit: str, order: int, rounds: int) -> None:

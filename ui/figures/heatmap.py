@@ -14,8 +14,6 @@ MOST_NUMBERED = 14  # rows or columns up to which the cells show their numbers
 _NUMBERED = {
     "texttemplate": "%{text}",
     "colorscale": [[0, "rgba(30,150,215,0.04)"], [1, "rgba(30,150,215,0.8)"]],
-    "xgap": 1,
-    "ygap": 1,
 }
 
 
@@ -85,7 +83,7 @@ def transition_heatmap(
 
 def _cell_number(value: float) -> str:
     if 0 < value < 0.995:
-        return f"{value:.2f}"[1:] if value >= 0.005 else "<span>&lt;.01</span>"
+        return f"{value:.2f}"[1:] if value >= 0.005 else "≈0"
     return number(value, 2)
 
 

@@ -43,7 +43,7 @@ class CellView {
   }
 
   // Each part is rebuilt only if it differs from what is on screen. The figure comes last, to fill what is left.
-  draw(content) {
+  draw(content, moving) {
     this.content = content;
     const downloads = [content.data, Boolean(content.figure)];
     const parts = { ...content, downloads };
@@ -52,7 +52,7 @@ class CellView {
     }
     this.parts.figure.hidden = !content.figure;
     this.parts.figure.ariaLabel = content.title;
-    this.drawFigure(content.figure);
+    if (!(moving && this.nudgeFigure(content.figure))) this.drawFigure(content.figure);
   }
 
   changed(part, value) {
@@ -129,13 +129,23 @@ class CellView {
     return [node];
   }
 
+  nudgeFigure(figure) {
+    if (!figure || !this.shown) return false;
+    const before = this.shown;
+    this.shown = figure;
+    this.drawn.figure = null; // what is on screen is no longer what Plotly last drew
+    return nudge(this.plot, before, figure);
+  }
+
   drawFigure(figure) {
     const { plotly, template } = this.panel;
     const { clientWidth: width, clientHeight: height } = this.parts.figure;
     if (!figure || !plotly || !width || !this.changed("figure", [figure, width, height, template])) return;
     const [{ data, layout }] = JSON.parse(this.drawn.figure); // a copy, since Plotly writes to what it is given
     const isNew = !this.plot.data;
-    plotly.react(this.plot, data, { ...layout, template, width, height }, PLOT_CONFIG);
+    // A new revision makes Plotly draw every mark again, even if it believes that nothing has changed.
+    plotly.react(this.plot, data, { ...layout, template, width, height, datarevision: Math.random() }, PLOT_CONFIG);
+    this.shown = figure;
     if (isNew) this.plot.on("plotly_click", ({ points: [point] }) => this.clicked(point));
   }
 

@@ -1,4 +1,4 @@
-// Ties sliders to cells. While a slider moves, frames come from Python's route, one request at a time.
+// Ties sliders to cells. While a slider moves, frames come from Python's route.
 // On release the value is committed through Streamlit, which reruns the page and updates the address.
 
 const RELEASE_DELAY_MS = 120; // a held arrow key commits once
@@ -9,7 +9,7 @@ class Panel {
   constructor(parent) {
     this.node = parent.appendChild(element("div", "live-panel"));
     this.sliderRow = this.node.appendChild(element("div", "live-sliders"));
-    Object.assign(this, { cells: {}, sliders: [], moved: {}, uncommitted: false });
+    Object.assign(this, { cells: {}, sliders: [], moved: {}, uncommitted: false, frames: new Frames(this) });
     this.fit = this.fit.bind(this);
     window.addEventListener("resize", this.fit);
     this.pageSizer = new ResizeObserver(() => requestAnimationFrame(this.fit));
@@ -19,15 +19,17 @@ class Panel {
   async update(data, send) {
     Object.assign(this, { data, send });
     this.layOut();
+    this.frames.reset(data.token);
     // Until Python has seen the last move, what it sends is older than what is on screen.
     const settled = !this.uncommitted && (!this.awaited || this.awaited === data.acknowledged);
     if (settled) {
       Object.assign(this, { moved: {}, awaited: null });
       data.sliders.forEach((spec, index) => this.sliders[index].show(spec.value));
       this.draw(data.cells);
-    } else {
-      this.fetchFrames();
+    } else if (Object.keys(this.moved).length) {
+      this.frames.show(this.moved);
     }
+    for (const slider of this.sliders) if (slider.node.matches(":hover, :focus-within")) this.expect(slider);
     this.plotly = await loadPlotly(data.plotly);
     for (const cell of Object.values(this.cells)) cell.drawFigure(cell.content?.figure);
     this.markBusy();
@@ -64,9 +66,8 @@ class Panel {
     this.node.style.setProperty("--height", `${this.data.grid.height ?? Math.floor(room)}px`);
   }
 
-  draw(contents) {
-    for (const [name, content] of Object.entries(contents)) this.cells[name].draw(content);
-    this.node.dispatchEvent(new CustomEvent("drawn", { bubbles: true }));
+  draw(contents, moving = false) {
+    for (const [name, content] of Object.entries(contents)) this.cells[name].draw(content, moving);
   }
 
   move(setting, value) {
@@ -74,23 +75,14 @@ class Panel {
     this.moved = { ...this.moved, [setting]: value };
     this.uncommitted = true;
     this.markBusy();
-    this.fetchFrames();
+    this.frames.show(this.moved);
   }
 
-  async fetchFrames() {
-    if (this.fetching) return;
-    this.fetching = true;
-    try {
-      let asked, token;
-      while (Object.keys(this.moved).length && (asked !== this.moved || token !== this.data.token)) {
-        [asked, token] = [this.moved, this.data.token];
-        const response = await fetch(`live/${token}/frame?moved=${encodeURIComponent(JSON.stringify(asked))}`);
-        const frame = response.ok && (await response.json());
-        if (frame && token === this.data.token) this.draw(frame);
-      }
-    } finally {
-      this.fetching = false;
-    }
+  expect(slider) {
+    const { setting, stops } = slider.spec;
+    const at = Number(slider.range.value);
+    const near = [1, 2, -1, 3, -2].map((by) => stops[at + by * slider.direction]).filter((stop) => stop !== undefined);
+    this.frames.expect(near.map((stop) => ({ ...this.moved, [setting]: stop })));
   }
 
   release() {

@@ -16,11 +16,12 @@ from ui.live.frames import Cell, Scene
 from ui.live.sliders import Slider
 
 _HERE = Path(__file__).parent
+_SCRIPTS = ("draw.js", "nudge.js", "slider.js", "frames.js", "panel.js")
 
 
 @functools.cache
 def _component() -> Any:
-    script = "\n".join((_HERE / name).read_text(encoding="utf-8") for name in ("draw.js", "slider.js", "panel.js"))
+    script = "\n".join((_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     styles = (_HERE / "panel.css").read_text(encoding="utf-8")
     # Plotly puts its styles in the document's head, so the panel cannot live in a shadow root.
     return st.components.v2.component("live_panel", js=script, css=styles, isolate_styles=False)

@@ -4,7 +4,7 @@ const PLAY_INTERVAL_MS = 700;
 
 class SliderView {
   constructor(spec, panel) {
-    Object.assign(this, { spec, panel });
+    Object.assign(this, { spec, panel, direction: 1 });
     this.node = element("div", `live-slider ${spec.tone}`);
     this.range = Object.assign(element("input"), { type: "range", max: spec.stops.length - 1, ariaLabel: spec.label });
     this.box = Object.assign(element("input"), { type: "text", inputMode: "decimal", ariaLabel: "Exact value" });
@@ -24,6 +24,7 @@ class SliderView {
     this.node.append(head, this.range, marks);
 
     this.range.oninput = () => this.move(spec.stops[this.range.value]);
+    this.range.onfocus = this.node.onpointerenter = () => panel.expect(this);
     this.range.onchange = () => panel.release();
     this.range.onpointerdown = () => (panel.held = true);
     this.range.onpointerup = this.range.onpointercancel = () => {
@@ -42,8 +43,10 @@ class SliderView {
   }
 
   move(value) {
+    this.direction = value < this.value ? -1 : 1;
     this.show(value);
     this.panel.move(this.spec.setting, value);
+    this.panel.expect(this);
   }
 
   typed() {

@@ -1,0 +1,54 @@
+// Frames from Python's route, one request at a time: first the one under the hand, then those on either side.
+
+const QUICK_FRAME_MS = 80; // slower frames are not fetched ahead, as a guess would hold up the one that is needed
+
+class Frames {
+  constructor(panel) {
+    Object.assign(this, { panel, token: null, known: new Map(), needed: null, ahead: [], isQuick: true });
+  }
+
+  reset(token) {
+    if (token !== this.token) Object.assign(this, { token, known: new Map(), needed: null, ahead: [], isQuick: true });
+  }
+
+  show(moved) {
+    const key = JSON.stringify(moved);
+    const frame = this.known.get(key);
+    this.needed = frame ? null : key;
+    if (frame) this.panel.draw(frame, true);
+    else this.fetchAll();
+  }
+
+  expect(likelyMoves) {
+    this.ahead = likelyMoves.map((moved) => JSON.stringify(moved));
+    // After the paint, so that asking for the next frame does not delay this one.
+    requestAnimationFrame(() => setTimeout(() => this.fetchAll()));
+  }
+
+  next() {
+    return this.needed ?? (this.isQuick ? this.ahead.find((key) => !this.known.has(key)) : null);
+  }
+
+  async fetchAll() {
+    if (this.fetching) return;
+    this.fetching = true;
+    try {
+      for (let key = this.next(); key; key = this.next()) await this.fetchOne(key);
+    } finally {
+      this.fetching = false;
+    }
+  }
+
+  async fetchOne(key) {
+    const { token, needed } = this;
+    const started = performance.now();
+    const response = await fetch(`live/${token}/frame?moved=${encodeURIComponent(key)}`);
+    const frame = response.ok ? await response.json() : {};
+    if (token !== this.token) return;
+    this.isQuick = performance.now() - started < QUICK_FRAME_MS;
+    this.known.set(key, frame);
+    // A frame that the hand has passed is still newer than the screen, unless a later one has been shown.
+    if (this.needed && (key === needed || key === this.needed)) this.panel.draw(frame, true);
+    if (key === this.needed) this.needed = null;
+  }
+}
