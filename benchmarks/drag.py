@@ -17,9 +17,9 @@ CORPORA = (
     "corpus=file:war-and-peace.txt&unit=word",
 )
 
-# Both apps are watched in the same way. A paint counts once every chart that follows the slider shows new
-# marks, and is timed after the browser has rendered that frame.
-_WATCH = """(needed) => {
+# Both apps are watched in the same way. A paint counts as soon as any chart shows new marks, which favours stock
+# Streamlit, as it redraws one chart after another. It is timed after the browser has rendered that frame.
+_WATCH = """() => {
   const marks = (plot) => [...plot.querySelectorAll('.hm image, .point > path, path.point')]
     .map((mark) => mark.getAttribute('transform') ?? mark.getAttribute('d') ?? mark.href.baseVal).join();
   const state = () => [...document.querySelectorAll('.js-plotly-plot')].map(marks);
@@ -28,7 +28,7 @@ _WATCH = """(needed) => {
   document.addEventListener('keydown', (event) => inputs.push(event.timeStamp), true);
   const look = () => {
     const now = state();
-    if (now.length === last.length && now.every(Boolean) && now.filter((each, at) => each !== last[at]).length >= needed) {
+    if (now.length === last.length && now.some((each, at) => each && each !== last[at])) {
       last = now;
       const channel = new MessageChannel();
       channel.port1.onmessage = () => paints.push(performance.now());
@@ -40,11 +40,11 @@ _WATCH = """(needed) => {
 }"""
 
 
-def _open(page: Page, url: str, charts_that_follow: int) -> None:
+def _open(page: Page, url: str) -> None:
     page.goto(url)
     page.wait_for_function("document.querySelectorAll('.js-plotly-plot .main-svg').length >= 9", timeout=120_000)
     page.wait_for_timeout(1000)
-    page.evaluate(_WATCH, charts_that_follow)
+    page.evaluate(_WATCH)
 
 
 def input_to_paint(page: Page, name: str) -> float:
@@ -84,11 +84,11 @@ def run(texts: dict[str, Path]) -> None:
     stock_command = (sys.executable, "-m", "streamlit", "run", "benchmarks/stock_app.py")
     with serve(environment=environment) as ours, serve(stock_command, environment) as stock, chromium() as browser:
         for query in CORPORA:
-            for name, charts_that_follow in (("Alpha", 3), ("Temperature", 1)):
+            for name in ("Alpha", "Temperature"):
                 results = []
                 for server in (ours, stock):
                     page = browser.new_page(viewport=PROJECTOR)
-                    _open(page, f"{server.url}/?{query}", charts_that_follow)
+                    _open(page, f"{server.url}/?{query}")
                     results.append((input_to_paint(page, name), repaints(page, name)))
                     page.close()
                 (our_delay, our_paints), (their_delay, their_paints) = results

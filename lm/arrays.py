@@ -12,6 +12,7 @@ Floats: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[np.bool_]
 Method = TypeVar("Method", bound=Callable[..., Any])
 
+KEY_BITS = 63  # what a signed 64-bit key can hold
 MISSING = -1  # what a search returns for a key that is not there
 
 
@@ -58,12 +59,26 @@ def find_scattered(keys: Ints, wanted: Ints) -> Ints:
         values = wanted[chunk]
         # A plain sort of (leading bits, position) is much quicker than argsort.
         position_bits = len(values).bit_length()
-        dropped_bits = max(0, int(values.max()).bit_length() + position_bits - 63)
+        dropped_bits = max(0, int(values.max()).bit_length() + position_bits - KEY_BITS)
         order = values >> dropped_bits << position_bits | np.arange(len(values))
         order.sort()
         order &= (1 << position_bits) - 1
         found[chunk][order] = find(keys, values[order])
     return found
+
+
+def sort_together(keys: Ints, passengers: Ints) -> tuple[Ints, Ints]:
+    """Sort the keys, taking a whole number along with each. May reuse the memory of `keys`."""
+    bits = int(passengers.max(initial=0)).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > KEY_BITS:
+        order = keys.argsort(kind="stable")
+        return keys[order], passengers[order]
+    keys <<= bits  # a plain sort of both in one number is much quicker than argsort
+    keys |= passengers
+    keys.sort()
+    passengers = np.bitwise_and(keys, (1 << bits) - 1, out=np.empty_like(passengers), casting="unsafe")
+    keys >>= bits
+    return keys, passengers
 
 
 def largest(values: Floats, how_many: int) -> Ints:

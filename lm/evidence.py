@@ -7,7 +7,8 @@ from types import EllipsisType
 import numpy as np
 
 from lm.arrays import MISSING, Ints, find, remembered
-from lm.counts import EMPTY_CONTEXT, Counts
+from lm.counts import Counts
+from lm.levels import EMPTY_CONTEXT
 
 Chain = tuple[int, ...]  # a context and its suffixes, shortest first, each as an index in its level or MISSING
 START: Chain = (EMPTY_CONTEXT,)

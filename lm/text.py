@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lm.arrays import Ints, find_scattered, remembered
-from lm.counts import EMPTY_CONTEXT, Counts
+from lm.counts import Counts
 from lm.errors import require_documents
+from lm.levels import EMPTY_CONTEXT
 from lm.tokens import Tokeniser, Tokens
 from lm.vocabulary import Vocabulary
 

@@ -90,21 +90,26 @@ def _characters(documents: list[str]) -> Tokens:
 
 def _words(documents: list[str], split_signs: bool) -> Tokens:
     """Split at whitespace, then cut each distinct piece once, however often it occurs."""
-    pieces = pc.utf8_split_whitespace(pa.array(documents, pa.large_string()))
-    encoded = pieces.flatten().dictionary_encode()
-    distinct, occurrences = encoded.dictionary, encoded.indices.to_numpy()
-    if split_signs:
-        parts = pa.array(map(_WORD_OR_SIGN.findall, distinct.to_pylist()), pa.list_(pa.large_string()))
-        sizes, spellings = np.diff(parts.offsets.to_numpy()), parts.flatten().dictionary_encode()
-        types, part_codes = spellings.dictionary, spellings.indices.to_numpy()
+    types, codes, edges = _pieces(documents)
+    if split_signs or pc.any(pc.equal(pc.binary_length(types), 0)).as_py():  # outer whitespace leaves empty pieces
+        cut = _WORD_OR_SIGN.findall if split_signs else str.split
+        parts = pa.array(map(cut, types.to_pylist()), pa.list_(pa.large_string()))
+        starts, spellings = parts.offsets.to_numpy(), parts.flatten().dictionary_encode()
+        sizes = np.diff(starts)[codes]
+        types, codes = spellings.dictionary, spellings.indices.to_numpy()[ranges(starts[codes], sizes)]
+        lengths = sum_between(sizes, edges)
     else:
-        filled = pc.not_equal(distinct, "")  # outer whitespace leaves empty pieces
-        sizes, types = filled.to_numpy(zero_copy_only=False).astype(np.int32), distinct.filter(filled)
-        part_codes = np.arange(len(types))
-
+        lengths = np.diff(edges)
     order = pc.sort_indices(types)
     rank = np.empty(len(types), dtype=np.int32)
     rank[order.to_numpy()] = np.arange(len(types))
-    occurrence_sizes = sizes[occurrences]
-    codes = rank[part_codes][ranges((sizes.cumsum() - sizes)[occurrences], occurrence_sizes)]
-    return Tokens(types.take(order).to_pylist(), codes, sum_between(occurrence_sizes, pieces.offsets.to_numpy()))
+    tokens = Tokens(types.take(order).to_pylist(), rank[codes], lengths)
+    pa.default_memory_pool().release_unused()
+    return tokens
+
+
+def _pieces(documents: list[str]) -> tuple[pa.Array, Ints, Ints]:
+    """The distinct pieces between whitespace, the index of each piece among them, and where documents start."""
+    pieces = pc.utf8_split_whitespace(pa.array(documents, pa.large_string()))
+    encoded = pieces.flatten().dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy(), pieces.offsets.to_numpy()

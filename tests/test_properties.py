@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lm
+from lm.arrays import sort_together
 from lm.counts import Counts
 from lm.explaining import SmoothedRow, ladder
 from lm.transitions import Transitions
@@ -34,7 +35,7 @@ every_method = pytest.mark.parametrize("method", METHODS, ids=repr)
 @given(
     st.lists(st.lists(st.integers(0, 2), max_size=25), min_size=1, max_size=6),
     orders,
-    st.sampled_from([3, 100, 70_000, 2**21]),  # wide ids need several sorts
+    st.sampled_from([3, 100, 70_000, 2**21]),  # wide ids are counted order by order
     st.booleans(),
 )
 def test_counts_match_naive_counting(documents, order, boundary, markers):
@@ -49,6 +50,8 @@ def test_counts_match_naive_counting(documents, order, boundary, markers):
         level = counts.level(n)
         grams = list(map(tuple, counts.spell(n, np.arange(len(level))).tolist()))
         assert list(zip(grams, level.counts.tolist(), strict=True)) == sorted(expected.items())
+        if n > 1:
+            assert counts.spell(n - 1, counts.suffixes(n)).tolist() == [list(gram[1:]) for gram in grams]
 
 
 @every_method
@@ -128,3 +131,9 @@ def test_counting_deeper_leaves_lower_orders_unchanged(documents, held_out, orde
     before = model.score(held_out).loss
     model.using(order=10).score(held_out)
     assert model.using(order=order).score(held_out).loss == before
+
+
+@given(st.lists(st.integers(0, 2**62), max_size=20) | st.lists(st.integers(0, 5), max_size=20))
+def test_sorting_takes_passengers_along_whether_or_not_they_fit_the_key(keys):
+    ordered, places = sort_together(np.array(keys, dtype=np.int64), np.arange(len(keys), dtype=np.int32))
+    assert list(zip(ordered.tolist(), places.tolist(), strict=True)) == sorted(zip(keys, range(len(keys)), strict=True))
