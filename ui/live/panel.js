@@ -111,9 +111,9 @@ class Panel {
   }
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data, setStateValue }) {
   const panel = (parentElement.livePanel ??= new Panel(parentElement));
-  panel.update(JSON.parse(new TextDecoder().decode(data)), setTriggerValue);
+  panel.update(JSON.parse(new TextDecoder().decode(data)), setStateValue);
   return () => {
     panel.remove();
     delete parentElement.livePanel;

@@ -53,9 +53,9 @@ def panel(
     widget = f"{key}-{re.sub(r'[^a-z]+', '-', layout)}"
 
     def commit() -> None:
-        message = st.session_state[widget].commit
-        st.session_state[f"{key} acknowledged"] = message["id"]
-        desk.change(message["changes"])
+        if message := st.session_state.get(widget, {}).get("commit"):
+            st.session_state[f"{key} acknowledged"] = message["id"]
+            desk.change(message["changes"])
 
     data = {
         "token": scene.token,

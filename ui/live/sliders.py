@@ -30,6 +30,7 @@ def _decades(first: int, last: int, within: tuple[float, ...] = (1, 1.5, 2, 3, 5
 
 
 _SHARES, _SHARE_MARKS = _steps(1, 0.025), (0, 0.25, 0.5, 0.75, 1)
+_SIZES = tuple(map(round, _decades(0, 5, (1, 2, 3, 5, 7))))
 _CHANGES_MODEL = "changes the model, and so its loss"
 
 ALPHA = Slider("alpha", "Alpha", (0, *_decades(-5, 3)), _CHANGES_MODEL, marks=(0, 0.0001, 0.01, 1, 100))
@@ -40,5 +41,5 @@ FACTOR = Slider("factor", "Backoff factor", _SHARES, "changes the scores", marks
 TEMPERATURE = Slider("temperature", "Temperature", _steps(3, 0.05), "changes only the draw", "draw", (0, 1, 2, 3))
 TOP_K = Slider("top_k", "Top-k", (*range(11), 12, 15, 20, 30, 40, 50, 100), "0 is off", "draw", (0, 5, 10, 100))
 TOP_P = Slider("top_p", "Top-p", _SHARES, "1 is off", "draw", (0, 0.5, 1))
-DRAWS = Slider("draws", "Draws", _decades(1, 5, (1, 2, 3, 5, 7)), "", "draw", (10, 100, 1000, 10_000))
-TRAINING_SIZE = Slider("training_size", "Training size", _decades(0, 5, (1, 2, 3, 5, 7)), marks=(1, 100, 10_000))
+DRAWS = Slider("draws", "Draws", _SIZES[5:], "", "draw", (10, 100, 1000, 10_000))
+TRAINING_SIZE = Slider("training_size", "Training size", _SIZES, marks=(1, 100, 10_000))
