@@ -60,7 +60,8 @@ def room(
     median, p95, worst = 1000 * np.quantile(delays, [0.5, 0.95, 1])
     memory = psutil.Process(server.process.pid).memory_info().rss / 2**20
     print(
-        f"{title:<44} {len(delays):5} reruns  median {median:5.0f} ms  p95 {p95:5.0f} ms  worst {worst:5.0f} ms  {errors} errors  {memory:.0f} MB",
+        f"{title:<44} {len(delays):5} reruns  median {median:5.0f} ms  p95 {p95:5.0f} "
+        f"ms  worst {worst:5.0f} ms  {errors} errors  {memory:.0f} MB",
         flush=True,
     )
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page
@@ -16,10 +17,8 @@ _SHARED = ("set-corpus", "set-unit", "set-order", "set-method", "set-view")
 
 def _controls(page: Page, with_shared: bool) -> Iterator[tuple[str, Callable[[], object]]]:
     for slider in page.get_by_role("slider").all():
-        yield (
-            str(slider.get_attribute("aria-label")),
-            lambda s=slider: s.press("ArrowLeft" if s.input_value() != "0" else "ArrowRight"),
-        )  # type: ignore[misc]
+        arrow = "ArrowRight" if slider.input_value() == "0" else "ArrowLeft"
+        yield str(slider.get_attribute("aria-label")), partial(slider.press, arrow)
     for action in page.locator(".actions button:enabled").all()[:1]:
         yield action.inner_text(), action.click
     keys = page.eval_on_selector_all(
@@ -28,7 +27,7 @@ def _controls(page: Page, with_shared: bool) -> Iterator[tuple[str, Callable[[],
     for key in keys:
         widget = page.locator(f".st-key-{key}")
         if key not in ("set-corpus", "set-unit") and (with_shared or key not in _SHARED) and widget.is_visible():
-            yield key.removeprefix("set-"), lambda w=widget: _use(page, w)  # type: ignore[misc]
+            yield key.removeprefix("set-"), partial(_use, page, widget)
 
 
 def _use(page: Page, widget: Locator) -> None:

@@ -20,5 +20,6 @@ def run(texts: dict[str, Path]) -> None:
         change = lm.difference(after, before)
         gain, least, most = (1 - math.exp(nats or 0) for nats in (change.estimate, change.high, change.low))
         print(
-            f"{path.stem}, {unit} {order}: {before.perplexity:.3f} to {after.perplexity:.3f}, {gain:.1%} ({least:.1%} to {most:.1%})"
+            f"{path.stem}, {unit} {order}: "
+            f"{before.perplexity:.3f} to {after.perplexity:.3f}, {gain:.1%} ({least:.1%} to {most:.1%})"
         )

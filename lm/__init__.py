@@ -1,7 +1,8 @@
 """Count, smooth, sample and score n-gram language models. docs/api.md is the guide.
 
 Read the modules in the order that the work happens:
-reading, splitting, tokens, vocabulary, text, levels, counting, counts, evidence, smoothing, recurrence, model, sampling, scoring.
+reading, splitting, tokens, vocabulary, text, levels, counting, counts,
+evidence, smoothing, recurrence, model, sampling, scoring.
 """
 
 from lm.arpa import write_arpa

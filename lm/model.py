@@ -23,6 +23,7 @@ from lm.text import Text
 from lm.tokens import Tokeniser
 
 DEFAULT_SMOOTHING = AddAlpha(0.5)
+_KEPT_NUMBERS, _ROW_OVERHEAD = 1 << 21, 50  # about 16 MB of rows for the sampler
 
 
 class Model:
@@ -36,6 +37,7 @@ class Model:
             )
         self.training, self.order, self.smoothing = training, int(order), smoothing
         self.evidence = Evidence(training.counts, self.order, smoothing.adjusts_counts)
+        self._cumulative_rows: dict[tuple[Chain, Decoding], Floats] = {}
 
     def __repr__(self) -> str:
         return f"Model(order={self.order}, smoothing={self.smoothing}, V={len(self.vocabulary)})"
@@ -66,10 +68,20 @@ class Model:
         """The next-token distribution of a context that has been looked up."""
         if not self.smoothing.interpolates:
             return self._climb([self.rung(len(chain), chain[-1])])
-        seen = list(enumerate(self.deciding_part(chain), start=1))
+        seen = list(enumerate(self._deciding_part(chain), start=1))
         return self._climb([self.rung(order, context) for order, context in seen[1:]], self._unigram_row()).copy()
 
-    def deciding_part(self, chain: Chain) -> Chain:
+    def cumulative_row(self, chain: Chain, decoding: Decoding) -> Floats:
+        """What a draw lands on. Generation meets the same contexts again and again, so recent rows are kept."""
+        key = self._deciding_part(chain), decoding
+        cumulative = self._cumulative_rows.get(key)
+        if cumulative is None:
+            if len(self._cumulative_rows) * (len(self.vocabulary) + _ROW_OVERHEAD) > _KEPT_NUMBERS:
+                self._cumulative_rows.clear()
+            cumulative = self._cumulative_rows[key] = decoding.apply(self.row(chain)).cumsum()
+        return cumulative
+
+    def _deciding_part(self, chain: Chain) -> Chain:
         """What a row depends on. Contexts that agree in this part have the same row."""
         if MISSING not in chain:
             return chain

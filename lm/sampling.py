@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lm.arrays import Floats
 from lm.decoding import Decoding, land
-from lm.evidence import Chain
 
 if TYPE_CHECKING:
     from lm.model import Model
 
 ENDED, LENGTH_CAP, DEAD_END = "eos", "length cap", "dead end"
-_KEPT_ROW_ENTRIES = 1 << 21  # how many numbers one sample may hold in rows that it expects to meet again
 
 
 @dataclass(frozen=True)
@@ -39,17 +36,11 @@ def sample(
     vocabulary = model.training.vocabulary
     history = vocabulary.history(prompt)
     chain = model.evidence.chain(history)
-    cumulative_rows: dict[Chain, Floats] = {}
     ids: list[int] = []
     draws: list[float] = []
     stop_reason = LENGTH_CAP
     while len(ids) < max_tokens:
-        deciding = model.deciding_part(chain)
-        if deciding not in cumulative_rows:
-            if len(cumulative_rows) * vocabulary.size > _KEPT_ROW_ENTRIES:
-                cumulative_rows.clear()
-            cumulative_rows[deciding] = decoding.apply(model.row(chain)).cumsum()
-        cumulative = cumulative_rows[deciding]
+        cumulative = model.cumulative_row(chain, decoding)
         if cumulative[-1] == 0:
             stop_reason = DEAD_END
             break

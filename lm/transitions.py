@@ -75,7 +75,7 @@ def rare_context(training: Text, order: int, times: int = 12) -> Context:
 def illustrative_tokens(model: Model, context: Context, seen: int, unseen: int) -> Ints:
     """A context's commonest followers, then the commonest tokens that never followed it."""
     counts = model.rung(len(context) + 1, model.evidence.chain(context)[-1]).count[0]
-    followers = largest(counts, min(seen, np.count_nonzero(counts)))
+    followers = largest(counts, min(seen, int(np.count_nonzero(counts))))
     others = np.flatnonzero(counts == 0)
     return np.append(followers, others[largest(model.training.frequencies()[others], seen + unseen - len(followers))])
 

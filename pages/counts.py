@@ -5,7 +5,8 @@ from ui.views.walk import walk_view
 
 desk = open_page(
     "Counts",
-    notice="Every probability is a count divided by its row's total, with a little added so that nothing is impossible.",
+    notice="Every probability is a count divided by its row's total, "
+    "with a little added so that nothing is impossible.",
     attempt="click a dark cell and then a dotted one, and compare their arithmetic.",
     formulas=formulas.ADD_ALPHA + formulas.RECURRENCE,
 )

@@ -9,7 +9,8 @@ if desk.settings.lesson:
 else:
     open_page(
         "Lessons",
-        notice="Each step sets up the app, asks the class to predict, and then shows what happens. Your own corpus stays loaded.",
+        notice="Each step sets up the app, asks the class to predict, and then shows what happens. "
+        "Your own corpus stays loaded.",
         attempt="start with the first. To write your own, copy a file in data/lessons.",
         formulas=formulas.ADD_ALPHA + formulas.TEMPERATURE + formulas.LOSS,
     )

@@ -9,7 +9,8 @@ from ui.views.tuning import tune_button
 
 desk = open_page(
     "Smoothing",
-    notice="Never seen is not the same as impossible, so every method moves some probability from the seen to the unseen.",
+    notice="Never seen is not the same as impossible, so every method "
+    "moves some probability from the seen to the unseen.",
     attempt="set the order to 4 and the method to Kneser-Ney, then follow one probability down the ladder.",
     formulas=formulas.RECURRENCE,
 )

@@ -15,7 +15,7 @@ import numpy as np
 Value = TypeVar("Value")
 MEGABYTE = 1 << 20
 _LEAST_WEIGHT = 128 * 1024  # so that the budget also bounds the number of small entries
-_SLOW_SECONDS = 0.01
+_SLOW_SECONDS = 0.002
 _SAMPLE = 200  # items weighed in a long container
 
 

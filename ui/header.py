@@ -60,4 +60,5 @@ def model_bar(desk: Desk, *, order: bool = True) -> Tools:
         corpus_select(desk)
         upload_popover(desk, "Your own text", desk.load)
         model_controls(desk, order=order)
+    desk.lab().require_data()
     return bar

@@ -86,6 +86,10 @@ class Lab:
             self._prepared = CACHE.get(key, lambda: Prepared(key, lm.Dataset.prepare(self.split(), *rules)))
         return self._prepared
 
+    def require_data(self) -> Prepared:
+        """Raise now if the corpus is gone or unreadable, so that a page shows one message and not one in each cell."""
+        return self.prepared
+
     @property
     def dataset(self) -> lm.Dataset:
         return self.prepared.dataset

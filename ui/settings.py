@@ -156,7 +156,7 @@ def from_query(query: Mapping[str, str]) -> Settings:
         with contextlib.suppress(ValueError, KeyError):
             kind: Any = FIELDS[name].type
             value = {"0": False, "1": True}[query[name]] if kind is bool else kind(query[name])
-            settings = starting_settings(value) if name == "corpus" else settings.changed({name: value})
+            settings = starting_settings(query[name]) if name == "corpus" else settings.changed({name: value})
     return settings
 
 

@@ -48,7 +48,8 @@ def checklist(lab: Lab) -> list[tuple[str, str]]:
         ("Corpus", f"{lab.source.title}: {len(corpus.documents):,} documents, one a {cuts}. {notes}"),
         (
             "Tokeniser",
-            f"Tokens are {_UNITS[settings.unit]}, {'lowercased' if settings.lowercase else 'case kept'}{_ALPHABETS[settings.alphabet]}.",
+            f"Tokens are {_UNITS[settings.unit]}, "
+            f"{'lowercased' if settings.lowercase else 'case kept'}{_ALPHABETS[settings.alphabet]}.",
         ),
         ("Split", f"{rule}, before counting. Documents or blocks: {sizes}."),
         ("Vocabulary", f"V = {lab.vocabulary.size:,}, from the training part alone. {unknown}"),
@@ -96,7 +97,10 @@ def _losses(lab: Lab, with_test: bool) -> list[Html]:
             sentences.append(judgement(lab, difference, "The model", "The unigram"))
             sentences.append(f"The paired difference has the 95% interval {interval_text(lab, difference, 4)}.")
         remarks.append(tag("p", " ".join(sentences)))
-    looks = f"Settings looked at on the test part: {lab.settings.looks}. Settings chosen on validation have flattered validation scores."
+    looks = (
+        f"Settings looked at on the test part: {lab.settings.looks}. "
+        "Settings chosen on validation have flattered validation scores."
+    )
     remarks.append(
         tag(
             "p",
@@ -124,7 +128,10 @@ def report(lab: Lab, with_test: bool) -> str:
     if lab.can_evaluate:
         charts += [baselines(lab), *([loss_curve(lab)] if smoothing_slider(settings) else [])]
     samples = [lab.generate(random, settings.length) for _ in range(SAMPLES)]
-    drawing = f"Seed {settings.seed}, temperature {settings.temperature:g}, top-k {settings.top_k or 'off'}, top-p {settings.top_p:g}, at most {settings.length} tokens."
+    drawing = (
+        f"Seed {settings.seed}, temperature {settings.temperature:g}, top-k {settings.top_k or 'off'}, "
+        f"top-p {settings.top_p:g}, at most {settings.length} tokens."
+    )
     return document(
         f"Lab report: {lab.source.title}",
         tag("h2", "The experiment"),

@@ -63,8 +63,9 @@ def reproducing_script(lab: Lab, with_test: bool) -> str:
     lines.append(
         f"model = lm.fit(parts.training, smoothing=lm.{lab.smoothing!r}, {_arguments(vars(lab.tokeniser) | rules)})"
     )
+    lines.append(f"unigram = model.using(order=1, smoothing=lm.{lab.using(order=1).smoothing!r})")
     for part in ["training", *scored_parts(lab, with_test)]:
-        lines += ["", "for each in (model.using(order=1), model):"]
+        lines += ["", "for each in (unigram, model):"]
         lines.append(f"    score = each.score(parts.{part})")
         interval = "" if part == "training" else ", lm.loss_interval(score)"
         lines.append(f"    print({part!r}, each.order, f'{{score.loss:.4f}}'{interval})")

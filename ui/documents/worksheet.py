@@ -49,7 +49,10 @@ def questions(counted: lm.Model, seed: int) -> list[Question]:
 
     def add_one(token: int) -> str:
         step = ladder(smoothed, context, token)[0]
-        return f"P({labels[token]} | {after}) = ({step.count} + 1) / ({step.context_total} + {size}) = {number(step.probability)}"
+        return (
+            f"P({labels[token]} | {after}) = ({step.count} + 1) / "
+            f"({step.context_total} + {size}) = {number(step.probability)}"
+        )
 
     drawn = counted.generate(seed, prompt=vocabulary[context[0]], max_tokens=1)
     low, high = cumulative_edges(raw)[drawn.ids[0] : drawn.ids[0] + 2]
@@ -66,24 +69,31 @@ def questions(counted: lm.Model, seed: int) -> list[Question]:
             listing([f"{counts[t]}/{total} = {number(raw[t])}" for t in followers]),
         ),
         Question(
-            f"Lay those probabilities end to end from 0 to 1, in the vocabulary's order. Which token does the random number {drawn.draws[0]:.4f} choose?",
+            "Lay those probabilities end to end from 0 to 1, in the vocabulary's order. "
+            f"Which token does the random number {drawn.draws[0]:.4f} choose?",
             f"“{visible(drawn.tokens[0])}”, which owns the stretch from {low:.4f} to {high:.4f}.",
         ),
         Question(
-            "At temperature 0.5, each probability is squared and the row is scaled to add up to 1 again. Work out the new row. Has the model changed?",
+            "At temperature 0.5, each probability is squared and the row is scaled to add up to 1 again. "
+            "Work out the new row. Has the model changed?",
             listing([number(temper(raw, 0.5)[token]) for token in followers]) + " No: only the draw has.",
         ),
         Question(
-            f"Add 1 to every count in the row, including the zeros (V = {size}). What are the probabilities of “{labels[common]}” and of “{labels[rare]}” now?",
-            f"{add_one(common)}, and {add_one(rare)}. Before, they were {number(raw[common])} and {number(raw[rare])}. The row still sums to {number(row.sum())}.",
+            f"Add 1 to every count in the row, including the zeros (V = {size}). "
+            f"What are the probabilities of “{labels[common]}” and of “{labels[rare]}” now?",
+            f"{add_one(common)}, and {add_one(rare)}. Before, they were {number(raw[common])} "
+            f"and {number(raw[rare])}. The row still sums to {number(row.sum())}.",
         ),
         Question(
-            f"Without smoothing, what is the probability of the whole of line {line}, including its ⟨eos⟩? What is its loss per token, in nats?",
-            f"{product}. The logs sum to {number(score.log_probability, 4)}, so the loss over {score.text.event_count} events is {number(score.loss, 4)}.",
+            f"Without smoothing, what is the probability of the whole of line {line}, including its ⟨eos⟩? "
+            "What is its loss per token, in nats?",
+            f"{product}. The logs sum to {number(score.log_probability, 4)}, so the loss "
+            f"over {score.text.event_count} events is {number(score.loss, 4)}.",
         ),
         Question(
             "Why is that loss not a fair test of the model? What could go wrong with a new line?",
-            "The model was counted from that very line. A new line may hold a pair that was never counted, and then its loss is infinite.",
+            "The model was counted from that very line. "
+            "A new line may hold a pair that was never counted, and then its loss is infinite.",
         ),
     ]
 
@@ -100,7 +110,8 @@ def worksheet(lab: Lab) -> str:
         "Worksheet: a language model by hand",
         tag(
             "p",
-            f"The text is a scrap of “{lab.source.title}” (seed {seed}). ⟨bos⟩ marks a start, ⟨eos⟩ an end and ␣ a space.",
+            f"The text is a scrap of “{lab.source.title}” (seed {seed}). "
+            "⟨bos⟩ marks a start, ⟨eos⟩ an end and ␣ a space.",
         ),
         table(["Line", "Tokens"], [(str(at), line) for at, line in enumerate(lines, start=1)]),
         tag("p", f"The vocabulary, in order: {' '.join(map(visible, counted.vocabulary))}"),

@@ -32,6 +32,7 @@ def transition_heatmap(
 ) -> Figure:
     """`values` are probabilities, or their logs down to `floor`. The colour scale never depends on them."""
     is_numbered = max(counts.shape) <= most_numbered
+    ticks: list[tuple[float, str]]
     if shade == "log":
         assert values is not None
         z, ticks = np.maximum(values, floor), [(tick, number(tick)) for tick in range(0, math.floor(floor) - 1, -2)]
@@ -56,7 +57,7 @@ def transition_heatmap(
         "customdata": counts.tolist(),
     }
     if values is not None:
-        trace["hovertext"] = [[f"{value:.3g}" for value in row] for row in values.tolist()]
+        trace["hovertext"] = [[f"{value:.3g}".replace("inf", "∞") for value in row] for row in values.tolist()]
         hover += f"<br>{name} %{{hovertext}}"
     if is_numbered:
         shown = counts if shade == "count" or values is None else values

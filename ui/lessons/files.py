@@ -81,9 +81,14 @@ def read_lesson(path: Path, views: Collection[str]) -> Lesson:
             steps.append(_step(step, start, table.get("settings", {}), views))
     except _MistakeError as mistake:
         message, word = mistake.args
-        is_culprit = re.compile(rf"(?<!\w){re.escape(word)}[\"']?\s*(=|\}}\}})").search
         stop = next((number for number in starts if number > start), len(lines) + 1)
-        line = next((number for number in range(start, stop) if is_culprit(lines[number - 1])), start)
+        patterns = (
+            rf"(?<!\w){re.escape(word)}[\"']?\s*{ending}" for ending in ("=", "}}")
+        )  # a key, or else a placeholder
+        found = (
+            number for pattern in patterns for number in range(start, stop) if re.search(pattern, lines[number - 1])
+        )
+        line = next(found, start)
         raise InputError(f"{path.name}, line {line}: {message}") from None
     return Lesson(path.name, table["title"], table.get("minutes"), table.get("summary", ""), steps)
 
@@ -124,6 +129,5 @@ def _step(table: dict[str, Any], line: int, shared_settings: dict[str, Any], vie
     for name in PLACEHOLDER.findall(" ".join(table.get(key, "") for key in ("text", "predict", "reveal"))):
         if name not in values:
             raise _MistakeError(f"{{{{{name}}}}} is not among this step's values.", name)
-    return Step(
-        **table | {"line": line, "settings": _settings(shared_settings | table.get("settings", {})), "values": values}
-    )
+    worked_out: dict[str, Any] = {"settings": _settings(shared_settings | table.get("settings", {})), "values": values}
+    return Step(line, **table | worked_out)

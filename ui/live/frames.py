@@ -75,13 +75,13 @@ def _csv(request: Request) -> Response:
 
 
 @functools.cache
-def _compressed_plotly() -> bytes:
+def compressed_plotly() -> bytes:
     return gzip.compress(get_plotlyjs().encode(), compresslevel=4)
 
 
 def _plotly(request: Request) -> Response:
     headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
-    return Response(_compressed_plotly(), media_type="text/javascript", headers=headers)
+    return Response(compressed_plotly(), media_type="text/javascript", headers=headers)
 
 
 def routes(base_path: str) -> list[Route]:

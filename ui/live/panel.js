@@ -10,6 +10,7 @@ class Panel {
     this.node = parent.appendChild(element("div", "live-panel"));
     this.sliderRow = this.node.appendChild(element("div", "live-sliders"));
     Object.assign(this, { cells: {}, sliders: [], moved: {}, uncommitted: false, frames: new Frames(this) });
+    this.markBusy();
     this.fit = this.fit.bind(this);
     window.addEventListener("resize", this.fit);
     this.pageSizer = new ResizeObserver(() => requestAnimationFrame(this.fit));

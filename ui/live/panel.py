@@ -67,4 +67,6 @@ def panel(
         "cells": contents,
     }
     # As bytes, the data is spared Streamlit's search for dataframes and its second serialisation.
-    _component()(key=widget, data=json.dumps(data, allow_nan=False).encode(), on_commit_change=commit)
+    _component()(
+        key=widget, data=json.dumps(data, allow_nan=False, separators=(",", ":")).encode(), on_commit_change=commit
+    )

@@ -85,7 +85,10 @@ def verdict(lab: Lab) -> Content:
         )
     headline = "The models tie."
     if result.winner is not None:
-        headline = f"Likelier from “{names[first]}”, by {loss_text(result.margin, lab.settings, 1)} {'bits' if lab.settings.bits else 'nats'}."
+        headline = (
+            f"Likelier from “{names[first]}”, by {loss_text(result.margin, lab.settings, 1)} "
+            f"{'bits' if lab.settings.bits else 'nats'}."
+        )
     return Content(
         "The verdict, token by token",
         f"{origin}Each token has the colour of the author it speaks for. The numbers are the text's log-probabilities.",

@@ -51,11 +51,8 @@ def verdict(lab: Lab) -> Content:
     lines = [[Span(judgement(lab, difference, "A", "B"), "given large")], *details]
     drawn = None
     if difference.low is not None and difference.high is not None:
-        drawn = intervals(
-            "A − B",
-            *map(lab.in_units, (difference.estimate, difference.low, difference.high)),
-            "← A is better · B is better →",
-        )
+        estimate, low, high = map(lab.in_units, (difference.estimate, difference.low, difference.high))
+        drawn = intervals("A − B", estimate, low, high, "← A is better · B is better →")
     return Content("The paired difference", figure=drawn, lines=lines)
 
 
@@ -70,7 +67,10 @@ def both_scores(lab: Lab) -> Content:
         )
         for name, each in (("A", lab), ("B", rival(lab)))
     ]
-    note = "The two intervals can overlap while the difference is clear: both models face the same easy and hard documents, and pairing cancels that."
+    note = (
+        "The two intervals can overlap while the difference is clear: "
+        "both models face the same easy and hard documents, and pairing cancels that."
+    )
     return Content(
         "Each on its own", note, table=pd.DataFrame(rows, columns=["Model", "Held-out", "95% interval", "Unknown"])
     )
@@ -115,7 +115,8 @@ def learning(lab: Lab) -> Content:
     )
     return Content(
         "More training text",
-        f"Each point doubles the text. All use the full vocabulary, so that their losses can be compared. {conventions(lab)}",
+        "Each point doubles the text. All use the full vocabulary, so that their losses can be compared. "
+        f"{conventions(lab)}",
         [Reading("Training", "", TRAINING), Reading("Held-out", "", HELD_OUT)],
         drawn,
         data=lambda: pd.DataFrame({"training tokens": sizes} | {each.name: list(each.values) for each in series}),

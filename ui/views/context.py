@@ -32,7 +32,7 @@ LANDMARKS = {
     "atoms in your body": 7e27,
     "water molecules in the oceans": 4.6e46,
 }
-_SHARE_SAMPLES, _SHARE_CHARACTERS = 40, 500  # per order, for the copied share
+_SHARE_SAMPLES, _SHARE_CHARACTERS = 100, 600  # per order, for the copied share
 
 
 def sampler(lab: Lab, order: int) -> Lab:
@@ -41,7 +41,7 @@ def sampler(lab: Lab, order: int) -> Lab:
 
 
 def _sampling_key(lab: Lab) -> tuple[object, ...]:
-    return lab.settings.seed, lab.settings.temperature, sampler(lab, MAX_ORDER).smoothing
+    return lab.settings.temperature, sampler(lab, MAX_ORDER).smoothing
 
 
 def samples(lab: Lab) -> Content:
@@ -58,7 +58,7 @@ def samples(lab: Lab) -> Content:
             )
         return lines
 
-    lines = lab.cached(("context samples", _sampling_key(lab)), write)
+    lines = lab.cached(("context samples", lab.settings.seed, _sampling_key(lab)), write)
     return Content("The same seed at each order; highlighted text is copied", lines=lines, actions=[new_sample(lab)])
 
 
@@ -85,7 +85,7 @@ def _copied_share(lab: Lab) -> float:
 
 def shares(lab: Lab) -> Content:
     copied = lab.cached(
-        ("copied", _sampling_key(lab)), lambda: [_copied_share(sampler(lab, order)) for order in ORDERS]
+        ("copied", _sampling_key(lab)), lambda: [_copied_share(sampler(lab, order).using(seed=0)) for order in ORDERS]
     )
     series, readings = [Series("output copied", copied, DRAW_COLOUR)], [Reading("Output copied", "", DRAW_COLOUR)]
     if lab.can_evaluate:
@@ -96,7 +96,14 @@ def shares(lab: Lab) -> Content:
     drawn = curves(ORDERS, series, whole_axis("Order", 1, MAX_ORDER), "Share", span=(0, 1), dots=True)
     drawn["layout"]["yaxis"]["tickformat"] = ".0%"
     columns = {"order": list(ORDERS)} | {each.name: list(each.values) for each in series}
-    return Content("It remembers, or is lost", readings=readings, figure=drawn, data=lambda: pd.DataFrame(columns))
+    return Content(
+        "It remembers, or is lost",
+        f"Copying is measured on about {tokens_for(lab, _SHARE_CHARACTERS)} "
+        "generated tokens at each order, so it is rough.",
+        readings=readings,
+        figure=drawn,
+        data=lambda: pd.DataFrame(columns),
+    )
 
 
 def _raw_toggle(desk: Desk, tools: Tools) -> None:

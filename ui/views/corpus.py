@@ -74,7 +74,7 @@ def vocabulary(lab: Lab) -> Content:
 
 
 def corpus_view(desk: Desk, tools: Tools) -> None:
-    desk.lab().prepared  # a corpus that cannot be read gets one message, not one in each cell  # noqa: B018
+    desk.lab().require_data()
     panel(
         desk,
         "reading parts / preview vocabulary",

@@ -62,7 +62,7 @@ def question(lab: Lab) -> Content:
         lines.append([Span(visible(key), "chip key", "", game.guessing(key)) for key in keys])
     has_next = game.revealed and game.round + 1 < len(game.positions)
     actions = [
-        Action("Next", {"round": game.round + 1} if has_next else None),
+        Action("Next round", {"round": game.round + 1} if has_next else None),
         Action("New game", {"seed": (lab.settings.seed + 1) % 10**9, "guesses": "", "round": 0}),
     ]
     note = "The class sees all of this. The model sees only the part in bold."

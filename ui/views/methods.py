@@ -47,8 +47,14 @@ def kneser_ney_view(desk: Desk, tools: Tools) -> None:
         found = lab.cached("versatility", lambda: versatility(lab.training, 8))[which]
         return Content(title, lines=plain(remark), table=_versatility_table(lab, found))
 
-    narrow = "These are frequent only after a few particular tokens. After a new context they are a poor guess, so Kneser-Ney falls back on their share of contexts, not of the count."
-    broad = "These turn up after almost anything, so they are a good guess after a context that the model has never met. The contrast is clearest when the unit is words."
+    narrow = (
+        "These are frequent only after a few particular tokens. After a new context they are a poor "
+        "guess, so Kneser-Ney falls back on their share of contexts, not of the count."
+    )
+    broad = (
+        "These turn up after almost anything, so they are a good guess after a context that the model has never met. "
+        "The contrast is clearest when the unit is words."
+    )
     panel(
         desk,
         "narrow broad",

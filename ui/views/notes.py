@@ -20,7 +20,10 @@ def held_out_name(lab: Lab) -> str:
 
 
 def conventions(lab: Lab) -> str:
-    return f"Held-out is {held_out_name(lab)}: {lab.held_out.event_count:,} events, {percent(lab.held_out.unknown_rate)} unknown tokens."
+    return (
+        f"Held-out is {held_out_name(lab)}: "
+        f"{lab.held_out.event_count:,} events, {percent(lab.held_out.unknown_rate)} unknown tokens."
+    )
 
 
 def impossible_event(lab: Lab, part: Text) -> str:
@@ -51,7 +54,10 @@ def interval_text(lab: Lab, interval: Interval, decimals: int = 3) -> str:
 
 def resampling_note(interval: Interval) -> str:
     if interval.too_few:
-        return f"Warning: only {interval.units} held-out {interval.unit}. With under {ENOUGH_UNITS}, an interval is itself unreliable."
+        return (
+            f"Warning: only {interval.units} held-out {interval.unit}. "
+            f"With under {ENOUGH_UNITS}, an interval is itself unreliable."
+        )
     return f"Intervals resample the {interval.units:,} held-out {interval.unit}."
 
 

@@ -114,7 +114,8 @@ def frequency_bars(lab: Lab) -> Content:
     ]
     return Content(
         f"{lab.settings.draws:,} draws after “{context}”",
-        "About 19 frequencies in 20 fall within their whisker. This checks the sampler, not whether the model is right.",
+        "About 19 frequencies in 20 fall within their whisker. "
+        "This checks the sampler, not whether the model is right.",
         [Reading("Probability ± 2 standard errors", "", DRAW_COLOUR), Reading("Frequency", "", NEUTRAL)],
         bars(
             table["Token"].tolist(),

@@ -181,7 +181,8 @@ def test_view(desk: Desk, tools: Tools) -> None:
         return
     if lab.has_fixed_split:
         message(
-            "The lesson has no validation part. Its test sentences are the held-out text on every page, so they are not hidden."
+            "The lesson has no validation part. "
+            "Its test sentences are the held-out text on every page, so they are not hidden."
         )
     else:
         spoiled = " The more you try, the more the best of them flatters the model." * (looks > 1)

@@ -60,14 +60,23 @@ def before_and_after(lab: Lab) -> Content:
     ]
     readings = [Reading("Before", "", TRAINING), Reading("After", "", MODEL)]
     readings.append(Reading(f"Given to {row.unseen_count:,} unseen tokens", percent(row.unseen_mass)))
-    note = f"{percent(row.data_weight)} of the row is its own discounted counts, and {percent(1 - row.data_weight)} comes from the shorter context."
+    note = (
+        f"{percent(row.data_weight)} of the row is its own discounted counts, and "
+        f"{percent(1 - row.data_weight)} comes from the shorter context."
+    )
     if not lab.smoothing.sums_to_one:
         readings[-1], note = Reading("The scores sum to", number(row.after.sum(), 4)), "They are not probabilities."
     elif not lab.smoothing.interpolates:
-        note = f"After = {row.data_weight:.3f} × before + {1 - row.data_weight:.3f} × uniform: the weights are C / (C + αV) and αV / (C + αV)."
+        note = (
+            f"After = {row.data_weight:.3f} × before + {1 - row.data_weight:.3f} × uniform: "
+            "the weights are C / (C + αV) and αV / (C + αV)."
+        )
         note += " Whiskers are 95% Dirichlet posterior intervals." * (low is not None)
         note = note if row.after.any() else "Nothing ever followed this context, and maximum likelihood has no answer."
-    title = f"The row for “{context_label(lab.vocabulary, sparse_context(lab))}”, seen {row.total:,} {'time' if row.total == 1 else 'times'}"
+    title = (
+        f"The row for “{context_label(lab.vocabulary, sparse_context(lab))}”, "
+        f"seen {row.total:,} {'time' if row.total == 1 else 'times'}"
+    )
     return Content(
         title,
         note,
@@ -128,7 +137,10 @@ def rungs(lab: Lab) -> Content:
     notes += ["A context with C = 0 passes straight to the line below."] * any(
         not step.context_total for step in steps[:-1]
     )
-    title = f"“{token_labels(vocabulary, [token])[0]}” after “{context_label(vocabulary, context)}”: {number(steps[0].probability, 4)}"
+    title = (
+        f"“{token_labels(vocabulary, [token])[0]}” after “{context_label(vocabulary, context)}”: "
+        f"{number(steps[0].probability, 4)}"
+    )
     return Content(title, " ".join([*notes, kneser_ney_parameters(lab)]), table=table)
 
 

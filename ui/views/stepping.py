@@ -152,9 +152,15 @@ def landing(lab: Lab) -> Content:
         for start, stop in zip(starts.tolist(), starts[1:].tolist(), strict=False)
     ]
     label, (low, high) = visible(lab.vocabulary[now.token]), edges[now.token : now.token + 2]
-    title = f"4 · The draw {uniform:.4f} falls between {low:.4f} and {high:.4f}, which is “{label}”. Click a bar above to overrule it."
+    title = (
+        f"4 · The draw {uniform:.4f} falls between {low:.4f} and {high:.4f}, which is “{label}”. "
+        "Click a bar above to overrule it."
+    )
     if now.step in now.picks:
-        title = f"4 · The draw was {uniform:.4f}, but you picked “{label}”, which had probability {number(now.drawn_from[now.token])}."
+        title = (
+            f"4 · The draw was {uniform:.4f}, but you picked “{label}”, which "
+            f"had probability {number(now.drawn_from[now.token])}."
+        )
     return Content(title, figure=cumulative_bar(edges[starts], names, uniform, int(starts.searchsorted(now.token))))
 
 

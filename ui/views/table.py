@@ -117,7 +117,10 @@ def arithmetic(lab: Lab) -> Content:
     else:
         lines.append([Span("(kept + reserved × shorter context) / total", "faint")])
         for step in steps:
-            working = f"({number(step.kept, 4)} + {number(step.reserved, 4)} × {number(step.lower, 4)}) / {number(step.total, 4)}"
+            working = (
+                f"({number(step.kept, 4)} + {number(step.reserved, 4)} × "
+                f"{number(step.lower, 4)}) / {number(step.total, 4)}"
+            )
             result = Span(number(step.probability, 4), "given")
             lines.append([Span(context_label(vocabulary, step.context), "tag"), Span(f"{working} = "), result])
     note = fallback_note(lab)

@@ -124,7 +124,10 @@ def more_draws(lab: Lab) -> Content:
             ("Draws to population", now.population.rows, NEUTRAL),
         )
     ]
-    note = "The draws close in on the model that made them. Their distance from the population levels off at that model's own error."
+    note = (
+        "The draws close in on the model that made them. "
+        "Their distance from the population levels off at that model's own error."
+    )
     return _error_curves(f"More draws, from a model of {now.counts.sum():,} observations", note, "Draws", series)
 
 
@@ -134,7 +137,10 @@ def more_data(lab: Lab) -> Content:
         ("observed", population.rows.tobytes(), settings.seed), lambda: population.observe(_SIZES, settings.seed)
     )
     errors = [population.distance(truth.fit(counts, settings.alpha), population.rows) for counts in observed]
-    note = "Only new observations bring the model closer to the population. This is one run, so it need not improve at every step."
+    note = (
+        "Only new observations bring the model closer to the population. "
+        "This is one run, so it need not improve at every step."
+    )
     return _error_curves("More training data", note, "Training size", [Series("Model to population", errors, MODEL)])
 
 
@@ -144,7 +150,8 @@ def repeated_fits(lab: Lab) -> Content:
     fits = now.population.repeated_fits(settings.training_size, settings.alpha, times, settings.seed).reshape(times, -1)
     return Content(
         f"{times} training sets of {settings.training_size:,} observations each",
-        "More data narrows the scatter. So does a larger alpha, but by pulling every fit towards uniform and away from the truth.",
+        "More data narrows the scatter. "
+        "So does a larger alpha, but by pulling every fit towards uniform and away from the truth.",
         [Reading("Population", "", NEUTRAL), Reading("One fit", "", MODEL)],
         estimates(now.labels, fits, now.population.rows.ravel()),
         actions=[new_sample(lab, "New training sets")],
@@ -167,8 +174,14 @@ def _editor(desk: Desk, tools: Tools, *, counts: bool = True) -> bool:
 
 def distributions_view(desk: Desk, tools: Tools) -> None:
     sliders = [None if _editor(desk, tools) else TRAINING_SIZE, ALPHA, TEMPERATURE, DRAWS]
-    cells = {"distributions": Cell(three_distributions, _ALL), "accounts": Cell(accounts, _ALL)}
-    panel(desk, "sliders sliders / distributions accounts", columns="13fr 7fr", sliders=sliders, **cells)
+    panel(
+        desk,
+        ("sliders sliders / distributions accounts"),
+        columns="13fr 7fr",
+        sliders=sliders,
+        distributions=Cell(three_distributions, _ALL),
+        accounts=Cell(accounts, _ALL),
+    )
 
 
 def errors_view(desk: Desk, tools: Tools) -> None:

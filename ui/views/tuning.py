@@ -82,7 +82,10 @@ def grid(lab: Lab) -> Content:
     note, actions = "Every cell is infinite.", []
     if best:
         choice = f"order {best[1] + 1}" + f", {name} {rows[best[0]]}" * bool(name)
-        note = f"The best is {choice}, at {loss_text(losses[best], lab.settings)}. Being chosen here flatters it a little: the test part gives the fair score."
+        note = (
+            f"The best is {choice}, at {loss_text(losses[best], lab.settings)}. "
+            "Being chosen here flatters it a little: the test part gives the fair score."
+        )
         actions = [Action("Adopt the best", {"order": best[1] + 1, **by_row[best[0]]})]
     return Content(
         "Validation loss",

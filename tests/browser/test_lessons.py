@@ -1,0 +1,59 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import settle
+from tests.browser.tab import INPUTS
+from ui.lessons.files import lesson_files, read_lesson
+from ui.lessons.player import step_values
+from ui.views.catalogue import VIEWS
+
+
+@pytest.mark.parametrize("key", ["counting", "probabilities", "chatbots"])
+def test_walk_every_step(tab, key):
+    lesson = read_lesson(lesson_files()[key], VIEWS)
+    tab.open("lessons")
+    with tab.changing():
+        tab.page.locator(f".st-key-start-{key} button").click()
+    text = tab.page.locator(".st-key-lesson-text")
+    for number, step in enumerate(lesson.steps, start=1):
+        assert int(tab.query.get("lesson_step", 1)) == number
+        expect(text).to_contain_text("Work it out." if step.answer else "Predict.")
+        expect(tab.page.locator(".live-panel")).to_have_count(0 if step.hide_view else 1)
+        if step.answer:
+            box, right = tab.page.get_by_label("Your answer"), step_values(lesson, step)["answer"]
+            for typed, verdict in ((right * 1.1, "Not yet"), (right, "Right")):
+                box.fill(f"{typed:.3g}")
+                box.press("Enter")
+                expect(text).to_contain_text(verdict)
+        tab.button("Show the answer").click()
+        expect(text).to_contain_text("Answer.")
+        expect(tab.page.locator(".live-cell h3").first).to_be_visible()
+        settle(tab.page)
+        expect(tab.page.locator(".live-panel")).to_be_in_viewport(ratio=0.95)
+        expect(tab.page.locator(".message[role=alert], .katex-error, .live-cell:has(h3:empty)")).to_have_count(0)
+        assert "{{" not in text.inner_text()
+        tab.press("Next" if number < len(lesson.steps) else "Back")
+    assert int(tab.query["lesson_step"]) == len(lesson.steps) - 1
+
+
+def test_a_lesson_leaves_the_visitors_corpus_and_settings_alone(tab):
+    tab.open("?alpha=2")
+    tab.upload(INPUTS / "clean.txt")
+    table, corpus = tab.traces("heatmap")[0]["z"], tab.query["corpus"]
+    tab.open(f"lessons?corpus={corpus}&alpha=2&lesson=probabilities&lesson_step=10")
+    tab.page.get_by_role("slider", name="Alpha").press("Home")
+    expect(tab.cell("arithmetic")).to_contain_text("(1 + 0) / (5 + 0 × 9) = 0.2")
+    tab.page.get_by_role("button", name="Copy link").click()
+    expect(tab.page.locator("pre code")).to_have_text(f"{tab.url}/lessons?v=1&lesson=probabilities&lesson_step=10")
+    tab.go_to("Playground")
+    assert tab.traces("heatmap")[0]["z"] == table
+
+
+def test_a_broken_lesson_is_reported_with_its_line(tab, drop_folder):
+    (drop_folder / "lessons").mkdir()
+    broken = drop_folder / "lessons" / "mine.toml"
+    broken.write_text('format = 1\ntitle = "Mine"\n\n[[step]]\ntitle = "A"\ntext = "B"\nview = "heatmop"\n')
+    tab.open("lessons")
+    broken.unlink()
+    expect(tab.page.locator(".message")).to_contain_text("mine.toml, line 7: There is no view 'heatmop'")
+    expect(tab.button("Start")).to_have_count(3)
