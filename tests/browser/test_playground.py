@@ -75,6 +75,9 @@ def test_touch(new_tab):
     with tab.changing():
         slider.tap(position={"x": slider.bounding_box()["width"] - 3, "y": 10})
     assert float(tab.query["temperature"]) == 3
+    with tab.changing():
+        tab.cell("heatmap").locator(".nsewdrag").tap(position={"x": 5, "y": 5})
+    expect(tab.cell("bars")).to_contain_text("What comes after “␣”")
 
 
 @pytest.mark.parametrize(("query", "theme"), [("corpus=lesson", "light"), ("corpus=names", "dark")])

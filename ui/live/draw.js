@@ -37,6 +37,7 @@ class CellView {
       this.node.append((this.parts[part] = element("div", part)));
     }
     this.plot = this.parts.figure.appendChild(element("div", "plot"));
+    this.plot.addEventListener("pointerup", (event) => event.button === 0 && this.clicked(event), true);
     this.parts.figure.role = "img";
     this.sizer = new ResizeObserver(() => this.content && this.drawFigure(this.content.figure));
     this.sizer.observe(this.parts.figure);
@@ -51,6 +52,7 @@ class CellView {
       if (this.changed(part, parts[part])) this.parts[part].replaceChildren(...this[part](parts[part]));
     }
     this.parts.figure.hidden = !content.figure;
+    this.parts.figure.classList.toggle("clickable", Boolean(content.clicks));
     this.parts.figure.ariaLabel = content.title;
     if (!(moving && this.nudgeFigure(content.figure))) this.drawFigure(content.figure);
   }
@@ -142,16 +144,18 @@ class CellView {
     const { clientWidth: width, clientHeight: height } = this.parts.figure;
     if (!figure || !plotly || !width || !this.changed("figure", [figure, width, height, template])) return;
     const [{ data, layout }] = JSON.parse(this.drawn.figure); // a copy, since Plotly writes to what it is given
-    const isNew = !this.plot.data;
     // A new revision makes Plotly draw every mark again, even if it believes that nothing has changed.
     plotly.react(this.plot, data, { ...layout, template, width, height, datarevision: Math.random() }, PLOT_CONFIG);
     this.shown = figure;
-    if (isNew) this.plot.on("plotly_click", ({ points: [point] }) => this.clicked(point));
   }
 
-  clicked(point) {
-    const { clicks } = this.content;
-    if (clicks) this.panel.commit({ ...clicks.x?.[Math.round(point.x)], ...clicks.y?.[Math.round(point.y)] });
+  // Plotly's own click event reports the last hover, which lags behind a quick hand and is missing under a finger.
+  clicked({ clientX, clientY }) {
+    const area = this.content.clicks && this.plot.querySelector(".nsewdrag")?.getBoundingClientRect();
+    if (!area || clientX < area.left || clientX > area.right || clientY < area.top || clientY > area.bottom) return;
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const [x, y] = [xaxis.p2d(clientX - area.left), yaxis.p2d(clientY - area.top)].map(Math.round);
+    this.panel.commit({ ...this.content.clicks.x?.[x], ...this.content.clicks.y?.[y] });
   }
 
   remove() {
