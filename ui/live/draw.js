@@ -37,7 +37,11 @@ class CellView {
       this.node.append((this.parts[part] = element("div", part)));
     }
     this.plot = this.parts.figure.appendChild(element("div", "plot"));
-    this.plot.addEventListener("pointerup", (event) => event.button === 0 && this.clicked(event), true);
+    // Plotly covers the page while a button is down, so the release is heard on the window.
+    this.plot.onpointerdown = (down) => {
+      const isClick = (up) => down.button === 0 && Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 8;
+      window.addEventListener("pointerup", (up) => isClick(up) && this.clicked(down), { once: true });
+    };
     this.parts.figure.role = "img";
     this.sizer = new ResizeObserver(() => this.content && this.drawFigure(this.content.figure));
     this.sizer.observe(this.parts.figure);
