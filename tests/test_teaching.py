@@ -75,6 +75,7 @@ def test_a_format_1_lesson_opens_however_it_was_saved(tmp_path, encoding):
     ("right", "wrong", "line"),
     [
         ('"A step"', '"A step', 10),
+        (STORED_LESSON, "", 1),
         ("format = 1", "format = 2", 1),
         ("minutes = 5", 'minutes = "five"', 3),
         ('corpus = "lesson"', "corpse = 1", 7),

@@ -61,12 +61,14 @@ def lesson_files() -> dict[str, Path]:
 
 
 def read_lesson(path: Path, views: Collection[str]) -> Lesson:
+    text = ""
     try:
-        text = decode(path.read_bytes(), None, [])[0].removeprefix("\ufeff")
+        data = path.read_bytes()
+        text = decode(data, None, [])[0].removeprefix("\ufeff") if data else ""
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, InputError, OSError) as error:
-        last_line = f"line {path.read_bytes().count(10) + 1}, the end" if path.is_file() else ""
-        raise InputError(f"{path.name}: {str(error).replace('end of document', last_line)}") from None
+        reason = str(error).replace("(at end of document)", f"(at line {len(text.splitlines())}, the end)")
+        raise InputError(f"{path.name}: {reason}") from None
     lines = text.split("\n")
     starts = [number for number, line in enumerate(lines, start=1) if _STEP_HEADER.match(line)]
     start, steps = 1, []
