@@ -20,9 +20,12 @@ _LOG_OF_ZERO = -99  # the format's convention
 def write_arpa(model: Model, path: str | PathLike[str]) -> None:
     pieces = arpa_pieces(model)
     header = next(pieces)  # an unsuitable model is refused before the file is touched
-    with Path(path).open("wb") as file:
-        file.write(header)
-        file.writelines(pieces)
+    try:
+        with Path(path).open("wb") as file:
+            file.write(header)
+            file.writelines(pieces)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def arpa_pieces(model: Model) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lm.arrays import Floats, Ints, remembered
+from lm.decoding import generator
 from lm.errors import InputError
 from lm.model import Model
 from lm.scoring import Events
@@ -48,15 +49,21 @@ class Verdict:
 
 
 class Authors:
-    """A fifth of each author's documents is held out."""
+    """A fifth of each author's documents is held out.
+
+    Every model is trained on as much text as the shortest author has, since more would make it the likelier
+    on anyone's writing.
+    """
 
     def __init__(self, corpora: Sequence[list[str]], tokeniser: Tokeniser, seed: int = 0) -> None:
         if len(corpora) < 2:
             raise InputError("Choose at least two authors.")
         parts = [split(documents, validation=0.2, test=0, seed=seed, group_duplicates=True) for documents in corpora]
-        everything = [document for part in parts for document in part.training]
+        length = min(sum(map(len, part.training)) for part in parts)
+        chosen = [_some_of(part.training, length, seed) for part in parts]
+        everything = [document for documents in chosen for document in documents]
         self.vocabulary = Text.for_training(everything, tokeniser, markers=True, unknown=True, min_count=1).vocabulary
-        self.training = [Text(part.training, self.vocabulary) for part in parts]
+        self.training = [Text(documents, self.vocabulary) for documents in chosen]
         self.held_out = Text([document for part in parts for document in part.validation], self.vocabulary)
         self.true_authors = np.repeat(np.arange(len(parts)), [len(part.validation) for part in parts])
 
@@ -79,6 +86,17 @@ class Authors:
     @remembered
     def _events(self, order: int, method: type[Smoothing]) -> list[Events]:
         return [Model(training, order, method()).events(self.held_out) for training in self.training]
+
+
+def _some_of(documents: list[str], length: int, seed: int) -> list[str]:
+    """Random documents with so many characters in all. The last may be cut short."""
+    chosen = []
+    for index in generator(seed).permutation(len(documents)).tolist():
+        if length <= 0:
+            break
+        chosen.append(documents[index][:length])
+        length -= len(chosen[-1])
+    return chosen
 
 
 def accuracy(confusion: Ints) -> float:

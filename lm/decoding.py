@@ -78,6 +78,11 @@ def generator(seed: int | np.random.Generator | None) -> np.random.Generator:
     return np.random.default_rng(seed)
 
 
+def two_standard_errors(centre: Floats, errors: Floats) -> tuple[Floats, Floats]:
+    """The range that holds about 95% of frequencies."""
+    return np.maximum(centre - 2 * errors, 0), np.minimum(centre + 2 * errors, 1)
+
+
 @dataclass(frozen=True)
 class MonteCarlo:
     """How often each token came up in repeated draws from one distribution."""

@@ -19,6 +19,12 @@ def require_number(name: str, value: object, low: float, high: float, *, whole: 
         raise InputError(f"{name} must be {kind} {limits}, not {value!r}.")
 
 
+def require_switches(**switches: object) -> None:
+    for name, value in switches.items():
+        if value not in (True, False):
+            raise InputError(f"{name} must be True or False, not {value!r}.")
+
+
 def require_text(name: str, value: object) -> None:
     if not isinstance(value, str):
         raise InputError(f"{name} must be text, not {type(value).__name__}.")

@@ -34,7 +34,7 @@ def ladder(model: Model, context: Context, token: int) -> list[Arithmetic]:
     used = chain if model.smoothing.interpolates else chain[-1:]
     rungs = [model.rung(order, index, np.array([token])) for order, index in used]
     lines = []
-    for rung, step in zip(rungs, climb(model.smoothing, rungs, len(model.vocabulary)), strict=True):
+    for rung, step in zip(rungs, climb(model.smoothing, rungs, model.vocabulary_size), strict=True):
         suffix = context[len(context) - rung.order + 1 :]
         adjusted = model.evidence.adjusts(rung.order) and model.training.vocabulary.bos not in suffix
         numbers = (np.asarray(number).item() for number in (rung.count, rung.total, rung.followers, *step))
@@ -61,7 +61,7 @@ class SmoothedRow:
     def of_context(cls, model: Model, context: Context) -> "SmoothedRow":
         chain = model.evidence.chain(context)
         rung = model.rung(len(chain), chain[-1])
-        step = blend(model.smoothing, rung, 0.0, len(model.vocabulary))
+        step = blend(model.smoothing, rung, 0.0, model.vocabulary_size)
         return cls(rung.count[0], model.row(chain), float(step.probability.sum()))
 
     @property

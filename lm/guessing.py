@@ -26,9 +26,12 @@ class Round:
 
 
 def choose_positions(held_out: Text, rounds: int, seed: int) -> Ints:
-    """Distinct prediction events, at random."""
+    """Distinct events, at random. Those of one document come in reading order, so none gives a later one away."""
     positions = held_out.event_positions()
-    return generator(seed).choice(positions, min(rounds, len(positions)), replace=False)
+    chosen = generator(seed).choice(positions, min(rounds, len(positions)), replace=False)
+    documents = held_out.edges.searchsorted(chosen, side="right")
+    chosen[documents.argsort(kind="stable")] = np.sort(chosen)
+    return chosen
 
 
 def play(model: Model, held_out: Text, position: int, ranked: int = 8) -> Round:

@@ -36,11 +36,12 @@ class Model:
                 f"smoothing must be a method such as lm.AddAlpha(0.5) or lm.KneserNey(), not {smoothing!r}."
             )
         self.training, self.order, self.smoothing = training, int(order), smoothing
+        self.vocabulary_size = training.vocabulary.size
         self.evidence = Evidence(training.counts, self.order, smoothing.adjusts_counts)
         self._cumulative_rows: dict[tuple[Chain, Decoding], Floats] = {}
 
     def __repr__(self) -> str:
-        return f"Model(order={self.order}, smoothing={self.smoothing}, V={len(self.vocabulary)})"
+        return f"Model(order={self.order}, smoothing={self.smoothing}, V={self.vocabulary_size})"
 
     @property
     def vocabulary(self) -> list[str]:
@@ -76,7 +77,7 @@ class Model:
         key = self._deciding_part(chain), decoding
         cumulative = self._cumulative_rows.get(key)
         if cumulative is None:
-            if len(self._cumulative_rows) * (len(self.vocabulary) + _ROW_OVERHEAD) > _KEPT_NUMBERS:
+            if len(self._cumulative_rows) * (self.vocabulary_size + _ROW_OVERHEAD) > _KEPT_NUMBERS:
                 self._cumulative_rows.clear()
             cumulative = self._cumulative_rows[key] = decoding.apply(self.row(chain)).cumsum()
         return cumulative
@@ -90,14 +91,14 @@ class Model:
     def rung(self, order: int, context: int, columns: Ints | None = None) -> Rung:
         """One context's evidence for the tokens in `columns`, or for the whole vocabulary."""
         rung = self.evidence.grid(order, np.array([context]), columns)
-        return rung if columns is not None else replace(rung, count=rung.count[:, : len(self.vocabulary)])
+        return rung if columns is not None else replace(rung, count=rung.count[:, : self.vocabulary_size])
 
     @remembered
     def _unigram_row(self) -> Floats:
         return self._climb([self.rung(1, START[0])])
 
     def _climb(self, rungs: list[Rung], row: Floats | None = None) -> Floats:
-        for step in climb(self.smoothing, rungs, len(self.vocabulary), row):
+        for step in climb(self.smoothing, rungs, self.vocabulary_size, row):
             row = step.probability[0]
         assert row is not None
         return row
@@ -130,7 +131,7 @@ class Model:
         """Continue the prompt. `picks` maps a step to the id of a token that overrules the draw there."""
         require_number("max_tokens", max_tokens, 0, np.inf, whole=True)
         for token_id in (picks or {}).values():
-            require_number("A picked token's id", token_id, 0, len(self.vocabulary) - 1, whole=True)
+            require_number("A picked token's id", token_id, 0, self.vocabulary_size - 1, whole=True)
         return sample(self, Decoding(temperature, top_k, top_p), generator(seed), max_tokens, prompt, picks or {})
 
 

@@ -14,4 +14,6 @@ def dirichlet_intervals(counts: Ints, total: int, size: int, alpha: float) -> tu
     if size == 1:
         return np.ones(len(counts)), np.ones(len(counts))
     own, others = counts + alpha, total - counts + alpha * (size - 1)
-    return betaincinv(own, others, 0.025), betaincinv(own, others, 0.975)
+    bounds = betaincinv(own, others, [[0.025], [0.975]])
+    low, high = np.where(bounds < 1e-300, 0.0, bounds)  # smaller ones have underflowed
+    return low, high

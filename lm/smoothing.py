@@ -41,6 +41,8 @@ class AddAlpha(Smoothing):
 
     def __post_init__(self) -> None:
         require_number("alpha", self.alpha, 0, MAX_PSEUDO_COUNT)
+        if 0 < self.alpha < 1e-100:
+            raise InputError("So small an alpha would round probabilities to zero. Use 0, or at least 1e-100.")
 
     def terms(self, rung: Rung, vocabulary_size: int) -> Terms:
         reserved = float(self.alpha) * vocabulary_size
@@ -98,7 +100,9 @@ class KneserNey(Smoothing):
             require_number("strength", strength, 0, MAX_PSEUDO_COUNT)
         if self.discounts is None:
             return
-        if not isinstance(self.discounts, tuple) or any(np.shape(triple) != (3,) for triple in self.discounts):
+        if not isinstance(self.discounts, tuple) or any(
+            not isinstance(triple, tuple) or len(triple) != 3 for triple in self.discounts
+        ):
             raise InputError("discounts must be a tuple with one (D1, D2, D3) for each order.")
         for triple in self.discounts:
             for count, discount in enumerate(triple, start=1):

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress, groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
 import regex
 
+from lm.arrays import Ints
 from lm.decoding import generator
 from lm.errors import InputError, require_documents, require_number
 
-MIN_STREAM_LENGTH = 200  # characters; a shorter stream is all training
+_SHORTEST_STREAM = 200  # characters; a shorter one is all training
+_BLOCK_LENGTH, _FEWEST_BLOCKS, _MOST_BLOCKS = 200, 10, 500
+TRAINING, VALIDATION, TEST = range(3)
 _WORD_START = regex.compile(r"(?<=\s)\S")
 
 
@@ -43,34 +48,34 @@ def split(
     if streams or len(listed) == 1:
         return _split_streams(listed, validation, test, random)
 
-    groups = np.arange(len(listed))
-    if group_duplicates:
-        group_of: dict[str, int] = {}
-        groups = np.array([group_of.setdefault(document, len(group_of)) for document in listed], dtype=np.int64)
-    group_count = int(groups.max(initial=-1)) + 1
-    validation_size, test_size = (max(1, round(share * group_count)) if share else 0 for share in (validation, test))
-    if validation_size + test_size >= group_count:
-        return Split(listed, [], [])
-    # The test part is dealt first, so that changing the validation share never moves it.
-    place = random.permutation(group_count)[groups]
-    in_test, held_out = place < test_size, place < test_size + validation_size
-    parts = (~held_out, held_out & ~in_test, in_test)
-    return Split(*([listed[index] for index in np.flatnonzero(part).tolist()] for part in parts))
+    dealt = _deal(duplicate_groups(listed) if group_duplicates else np.arange(len(listed)), validation, test, random)
+    return Split(*(list(compress(listed, (dealt == part).tolist())) for part in (TRAINING, VALIDATION, TEST)))
+
+
+def _deal(groups: Ints, validation: float, test: float, random: np.random.Generator) -> Ints:
+    """The part that each item goes to. Items of one group go together."""
+    count = int(groups.max(initial=-1)) + 1
+    validation_size, test_size = (max(1, round(share * count)) if share else 0 for share in (validation, test))
+    parts = np.full(count, TRAINING)
+    if validation_size + test_size < count:
+        # The two come from opposite ends of the pack, so changing a share never moves text from one to the other.
+        shuffled = random.permutation(count)
+        parts[shuffled[:test_size]], parts[shuffled[count - validation_size :]] = TEST, VALIDATION
+    return parts[groups]
 
 
 def _split_streams(streams: list[str], validation: float, test: float, random: np.random.Generator) -> Split:
-    """The test block is a stream's end. The validation block lies at a random place before it."""
-    parts = Split([], [], [])
+    """Deal contiguous blocks, so that each part samples the whole stream. Training blocks that touch are rejoined."""
+    parts: tuple[list[str], ...] = ([], [], [])
     for stream in streams:
-        if len(stream) < MIN_STREAM_LENGTH:
-            parts.training.append(stream)
-            continue
-        start = random.uniform(0, 1 - validation - test) if validation else 0
-        first, second, third = (_cut_near(stream, share) for share in (start, start + validation, 1 - test))
-        parts.training.extend(filter(None, [stream[:first], stream[second:third]]))
-        parts.validation.extend(filter(None, [stream[first:second]]))
-        parts.test.extend(filter(None, [stream[third:]]))
-    return parts
+        count = int(np.clip(len(stream) // _BLOCK_LENGTH, _FEWEST_BLOCKS, _MOST_BLOCKS))
+        count = count if len(stream) >= _SHORTEST_STREAM else 1
+        edges = sorted({_cut_near(stream, block / count) for block in range(count + 1)})
+        dealt = _deal(np.arange(len(edges) - 1), validation, test, random).tolist()
+        for part, run in groupby(zip(dealt, pairwise(edges), strict=True), key=itemgetter(0)):
+            blocks = [stream[start:stop] for _, (start, stop) in run]
+            parts[part].extend(["".join(blocks)] if part == TRAINING else blocks)
+    return Split(*parts)
 
 
 def _cut_near(stream: str, share: float) -> int:
@@ -80,7 +85,14 @@ def _cut_near(stream: str, share: float) -> int:
     return word.start() if word else place
 
 
+def duplicate_groups(documents: Sequence[str]) -> Ints:
+    """A number for each document, shared by those that differ at most in case."""
+    group_of: dict[str, int] = {}
+    return np.array([group_of.setdefault(each.casefold(), len(group_of)) for each in documents], dtype=np.int64)
+
+
 def count_repeats(held_out: Sequence[str], training: Sequence[str]) -> int:
-    """How many held-out documents also occur in training."""
-    repeated = set(held_out).intersection(training)
-    return sum(document in repeated for document in held_out)
+    """How many held-out documents also occur in training, whatever their case."""
+    folded = list(map(str.casefold, held_out))
+    repeated = set(folded).intersection(map(str.casefold, training))
+    return sum(document in repeated for document in folded)

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import regex
 
 from lm.arrays import Ints, ranges, sum_between
-from lm.errors import InputError, require_text
+from lm.errors import InputError, require_switches, require_text
 
 UNITS = ("char", "word", "whitespace")
 SIMPLE_ALPHABET = string.ascii_letters + string.digits + " \n,.!?'-"  # 70 symbols
@@ -43,6 +43,7 @@ class Tokeniser:
     def __post_init__(self) -> None:
         if self.unit not in UNITS:
             raise InputError(f"unit must be one of {', '.join(map(repr, UNITS))}, not {self.unit!r}.")
+        require_switches(lowercase=self.lowercase)
         if self.alphabet is not None:
             require_text("alphabet", self.alphabet)
             if not self.alphabet:

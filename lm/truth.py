@@ -33,12 +33,14 @@ class Population:
         if not weights.sum(axis=1).all():
             raise InputError("Every row needs at least one number above 0.")
         self.names, self.rows = names, fit(weights, alpha=0)
-        # How much time the population spends in each row in the long run, from a uniform start.
+        # How much time the population spends in each row in the long run.
         # Pausing half of the time changes nothing in the long run, and lets a cycling chain settle.
         steps = (self.rows + np.eye(len(self.rows))) / 2 if len(self.rows) > 1 else np.ones((1, 1))
         for _ in range(60):
             steps = fit(steps @ steps, alpha=0)
-        self.row_weights = np.where(steps.mean(axis=0) > 1e-12, steps.mean(axis=0), 0)
+        if not np.allclose(steps, steps[0], atol=1e-6):
+            raise InputError("This chain has separate traps, so one run could never learn it. Let one lead to another.")
+        self.row_weights = np.where(steps[0] > 1e-12, steps[0], 0)
 
     @classmethod
     def categorical(cls, typed: str) -> "Population":
@@ -72,6 +74,12 @@ class Population:
 def fit(counts: Ints, alpha: float) -> Floats:
     """Add-alpha, row by row."""
     return SmoothedRow.of_counts(counts, AddAlpha(alpha)).after
+
+
+def sampling_error(drawn: Ints, drawn_from: Floats) -> float:
+    """The total variation between counts of draws and their source. Each row weighs as often as it was drawn from."""
+    visits = drawn.sum(axis=1, keepdims=True)
+    return float(np.abs(drawn - visits * drawn_from).sum() / 2 / max(1, visits.sum()))
 
 
 def tempered(rows: Floats, temperature: float) -> Floats:

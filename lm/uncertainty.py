@@ -13,12 +13,14 @@ import numpy as np
 from lm.arrays import Floats, Ints
 from lm.errors import InputError
 from lm.scoring import Score
+from lm.splitting import duplicate_groups
 from lm.text import Text
 
 RESAMPLES = 1000
 ENOUGH_UNITS = 30  # with fewer, the interval is itself unreliable
 _MOST_UNITS = 1000  # more documents are pooled into this many groups of neighbours
 _SHORTEST_BLOCK, _MOST_BLOCKS = 100, 50
+_LEAST_CUTS = 8  # a text that is already in short pieces is not cut further
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Interval:
     low: float | None
     high: float | None
     units: int  # how many documents or blocks the text has
-    unit: str  # "documents" or "blocks"
+    unit: str  # such as "documents" or "blocks"
 
     @property
     def too_few(self) -> bool:
@@ -40,11 +42,12 @@ class Interval:
         return self.low is None or self.high is None or self.low <= 0 <= self.high
 
 
-def loss_interval(score: Score) -> Interval:
-    return _bootstrap(score.text, score.token_losses, score.loss)
+def loss_interval(score: Score, group_duplicates: bool = False) -> Interval:
+    """If the split kept duplicates together, say so: they must then be resampled together too."""
+    return _bootstrap(score.text, score.token_losses, score.loss, group_duplicates)
 
 
-def difference(first: Score, second: Score) -> Interval:
+def difference(first: Score, second: Score, group_duplicates: bool = False) -> Interval:
     """The first loss minus the second. Both are resampled together, so what they share cancels."""
     ours, theirs = first.text.vocabulary, second.text.vocabulary
     if ours is not theirs and (ours.tokens, ours.tokeniser) != (theirs.tokens, theirs.tokeniser):
@@ -53,28 +56,30 @@ def difference(first: Score, second: Score) -> Interval:
         raise InputError("A paired comparison needs both models to score the same documents.")
     if math.isinf(first.loss) and math.isinf(second.loss):
         raise InputError("Both losses are infinite, so they have no difference.")
-    return _bootstrap(first.text, first.token_losses - second.token_losses, first.loss - second.loss)
+    return _bootstrap(first.text, first.token_losses - second.token_losses, first.loss - second.loss, group_duplicates)
 
 
-def resampling_units(text: Text) -> tuple[Ints, str]:
-    """Where each independent unit starts among the events, then the end; and what the units are."""
-    edges = np.unique(text.edges - np.arange(len(text.edges)))
-    documents = len(edges) - 1
+def _units(text: Text, group_duplicates: bool) -> tuple[Ints, str]:
+    """The independent unit that each event belongs to, numbered from 0, and what the units are."""
+    sizes, is_bare = np.diff(text.edges) - 1, not text.vocabulary.markers
     blocks = min(_MOST_BLOCKS, text.event_count // _SHORTEST_BLOCK)
-    is_stream = documents == 1 or (not text.vocabulary.markers and documents < ENOUGH_UNITS)
-    if is_stream and blocks > documents:
-        return np.linspace(0, text.event_count, blocks + 1).astype(np.int64), "blocks"
-    return edges, "documents"
+    if (len(sizes) == 1 or is_bare) and blocks >= _LEAST_CUTS * len(sizes):
+        return np.arange(text.event_count) * blocks // text.event_count, "blocks"
+    groups = duplicate_groups(text.documents) if group_duplicates else np.arange(len(sizes))
+    numbers = np.unique(groups[sizes > 0], return_inverse=True)[1]
+    return numbers.repeat(
+        sizes[sizes > 0]
+    ), "blocks" if is_bare else "distinct documents" if group_duplicates else "documents"
 
 
-def _bootstrap(text: Text, values: Floats, estimate: float) -> Interval:
-    edges, unit = resampling_units(text)
-    units = len(edges) - 1
+def _bootstrap(text: Text, values: Floats, estimate: float, group_duplicates: bool) -> Interval:
+    unit_of_event, unit = _units(text, group_duplicates)
+    units = int(unit_of_event.max()) + 1
     if units < 2 or not math.isfinite(estimate):
         return Interval(estimate, None, None, units, unit)
-    edges = edges[np.linspace(0, units, min(units, _MOST_UNITS) + 1).astype(np.int64)]
-    sums_and_sizes = np.stack([np.add.reduceat(values, edges[:-1]), np.diff(edges)])
-    sums, sizes = np.einsum("ru,ku->kr", _times_drawn(len(edges) - 1), sums_and_sizes)
+    pools = unit_of_event * min(units, _MOST_UNITS) // units
+    sums_and_sizes = np.stack([np.bincount(pools, values), np.bincount(pools)])
+    sums, sizes = np.einsum("ru,ku->kr", _times_drawn(min(units, _MOST_UNITS)), sums_and_sizes)
     low, high = np.quantile(sums / sizes, [0.025, 0.975])
     return Interval(estimate, float(low), float(high), units, unit)
 

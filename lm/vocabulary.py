@@ -6,7 +6,7 @@ from itertools import compress, repeat
 import numpy as np
 
 from lm.arrays import Ints, remembered
-from lm.errors import InputError, require_number, require_text
+from lm.errors import InputError, require_number, require_switches, require_text
 from lm.tokens import Tokeniser, Tokens
 
 
@@ -33,12 +33,17 @@ class Vocabulary:
         self.bos = self.unk + 1
         self.size = self.unk + unknown
         self._specials = [EOS] * markers + [UNK, BOS]
-        self.tokens: list[str] = [*types, *self._specials[: markers + unknown]]
+
+    @property
+    def tokens(self) -> list[str]:
+        """A new list of the tokens that can be predicted."""
+        return [*self.types, *self._specials[: self.markers + self.unknown]]
 
     @classmethod
     def learn(cls, tokens: Tokens, tokeniser: Tokeniser, markers: bool, unknown: bool, min_count: int) -> "Vocabulary":
         """The vocabulary of a training text. Types seen fewer than `min_count` times become <unk>."""
         require_number("min_count", min_count, 1, np.inf, whole=True)
+        require_switches(markers=markers, unknown=unknown)
         if not len(tokens.codes):
             raise InputError("There is nothing to count: the training text has no tokens.")
         types = tokens.types

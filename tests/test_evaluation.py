@@ -21,6 +21,7 @@ def test_a_split_deals_every_document_once_and_follows_its_seed():
     assert (len(PARTS.validation), len(PARTS.test)) == (300, 300)
     assert lm.split(NAMES) == PARTS != lm.split(NAMES, seed=1)
     assert lm.split(NAMES, validation=0.3).test == PARTS.test
+    assert lm.split(NAMES, test=0).validation == lm.split(NAMES, test=0.3).validation == PARTS.validation
 
 
 def test_duplicates_can_be_kept_together():
@@ -32,9 +33,24 @@ def test_duplicates_can_be_kept_together():
 def test_a_stream_is_cut_into_contiguous_blocks_between_words():
     stream = " ".join(NAMES)
     parts = lm.split([stream])
-    assert parts.training[0] + parts.validation[0] + parts.training[1] + parts.test[0] == stream
-    assert len(parts.test[0]) == pytest.approx(len(stream) / 10, abs=15)
-    assert set(parts.validation[0].split()) <= set(NAMES)
+    blocks = sorted(parts.training + parts.validation + parts.test, key=stream.index)
+    assert "".join(blocks) == stream
+    assert len("".join(parts.test)) == pytest.approx(len(stream) / 10, rel=0.1)
+    assert set(" ".join(parts.validation).split()) <= set(NAMES)
+
+
+def test_a_streams_interval_covers_the_luck_of_its_split(corpora):
+    stream = lm.read_documents(corpora / "shakespeare.txt", by="file")
+    splits = (lm.split(stream, seed=seed) for seed in range(20))
+    intervals = [lm.loss_interval(lm.fit(each.training, order=3, markers=False).score(each.test)) for each in splits]
+    mean = np.mean([interval.estimate for interval in intervals])
+    assert sum(interval.low <= mean <= interval.high for interval in intervals) >= 17
+
+
+def test_duplicates_that_were_split_together_are_resampled_together():
+    model = lm.fit(PARTS.training)
+    once, repeated = lm.loss_interval(model.score(PARTS.test)), lm.loss_interval(model.score(PARTS.test * 5), True)
+    assert (repeated.units, repeated.low, repeated.high) == pytest.approx((once.units, once.low, once.high))
 
 
 @pytest.mark.parametrize("documents", [["hello"], ["one", "two"]])

@@ -81,3 +81,11 @@ def test_one_visitors_uploads_never_evict_anothers():
 def test_the_limit_applies_to_all_files_together():
     with pytest.raises(lm.InputError, match="50 MB in all"):
         Upload.of([("a.txt", b"a" * MEGABYTE)] * 51)
+
+
+def test_a_huge_entry_displaces_only_the_last_huge_one():
+    cache = Cache(2 * MEGABYTE)
+    for key, size in (("small", 1), ("huge", 5 * MEGABYTE), ("huger", 6 * MEGABYTE)):
+        cache.put(key, np.zeros(size, dtype=np.uint8))
+    assert cache.weight < 7 * MEGABYTE
+    assert [cache.get(key, lambda: None) is not None for key in ("small", "huge", "huger")] == [True, False, True]

@@ -16,7 +16,7 @@ import pytest
 import lm
 from lm import truth
 from lm.attribution import Authors, accuracy
-from lm.guessing import play
+from lm.guessing import choose_positions, play
 from ui.desk import Desk
 from ui.documents.report import report, script_and_text
 from ui.documents.worksheet import questions, worksheet
@@ -108,6 +108,8 @@ def test_a_chains_expected_loss_is_exact():
 def test_cycling_and_absorbing_chains():
     assert truth.Population.chain("a 0 1, b 1 0").row_weights == pytest.approx([0.5, 0.5])
     assert truth.Population.chain("a 1 1, b 0 1").row_weights.tolist() == [0, 1]
+    with pytest.raises(lm.InputError, match="separate traps"):
+        truth.Population.chain("play 8 1 1, win 0 1 0, lose 0 0 1")
     (counts,) = truth.draw_counts(np.array([[0.0, 1], [0, 0]]), np.array([1.0, 0]), [10], seed=0)
     assert counts.tolist() == [[0, 1], [0, 0]]
 
@@ -199,3 +201,27 @@ def test_the_reports_script_reproduces_its_numbers_and_samples(tmp_path, make_se
 
 def test_the_report_leaves_the_test_score_out_until_it_has_been_asked_for():
     assert "<td>test</td>" not in report(Lab(Settings(corpus="cook")), with_test=False)
+
+
+def test_an_author_with_more_text_gets_no_advantage():
+    corpora = [lm.read_documents(TESTS.parent / "data" / name) for name in ("stories.txt", "voice-cook.txt")]
+    confusion = Authors(corpora, lm.Tokeniser("word")).confusion(2, lm.AddAlpha(0.5))
+    assert min(confusion.diagonal() / confusion.sum(axis=1)) > 0.65
+
+
+def test_no_round_gives_a_later_one_away():
+    text = lm.fit(["abcdef", "ghijkl"]).training
+    positions = choose_positions(text, 20, seed=0).tolist()
+    for document in (0, 1):
+        asked = [position for position in positions if text.document_at(position) == document]
+        assert (asked, len(asked)) == (sorted(asked), 7)
+
+
+def test_looks_at_the_test_part_are_remembered_for_each_corpus():
+    desk = Desk(Settings(corpus="cook"))
+    desk.look_at_test()
+    looks = []
+    for corpus in ("captain", "cook"):
+        desk.change({"corpus": corpus})
+        looks.append(desk.settings.looks)
+    assert looks == [0, 1]

@@ -94,6 +94,7 @@ def test_no_setting_gives_nan_or_a_traceback(text, sent):
 @pytest.mark.parametrize("text", ["lesson", "one word", "stream"])
 def test_a_report_can_be_made_of_any_scored_model(text):
     for desk in desks(text, 4):
+        desk.change({"tuned": desk.lab().dataset.validation is not None})
         if desk.settings.method != "backoff":
             assert "Reproduce it" in report(desk.lab(), with_test=True)
 

@@ -38,11 +38,15 @@ def weigh(value: object, seen: set[int] | None = None) -> int:
 
 
 class Cache:
-    """Drops the least recently used entries when over budget. Each value is made once, however many threads ask."""
+    """Drops the least recently used entries when over budget. Each value is made once, however many threads ask.
+
+    One entry of over half the budget is kept outside it, so that a huge corpus does not drive out everybody else's.
+    """
 
     def __init__(self, budget: int) -> None:
         self.budget, self.weight = budget, 0
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._huge: Hashable = None
         self._lock = threading.Lock()
         self._making: weakref.WeakValueDictionary[Hashable, threading.RLock] = weakref.WeakValueDictionary()
 
@@ -84,8 +88,14 @@ class Cache:
         with self._lock:
             self.weight += weight - self._entries.pop(key, (None, 0))[1]
             self._entries[key] = value, weight
-            while self.weight > self.budget and len(self._entries) > 1:
-                self.weight -= self._entries.popitem(last=False)[1][1]
+            if weight > self.budget // 2 and key != self._huge:
+                self._drop(self._huge)
+                self._huge = key
+            while self.weight - self._entries.get(self._huge, (None, 0))[1] > self.budget:
+                self._drop(next(each for each in self._entries if each != self._huge))
+
+    def _drop(self, key: Hashable) -> None:
+        self.weight -= self._entries.pop(key, (None, 0))[1]
 
 
-CACHE = Cache(int(os.environ.get("NGRAM_CACHE_MB", "2048")) * MEGABYTE)
+CACHE = Cache(int(os.environ.get("NGRAM_CACHE_MB", "1024")) * MEGABYTE)

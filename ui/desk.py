@@ -7,7 +7,7 @@ from lm.errors import InputError
 from lm.reading import ReadOptions
 from ui import corpora
 from ui.lab import Lab
-from ui.settings import DATA_FIELDS, PROGRESS_FIELDS, Settings, switch_corpus
+from ui.settings import DATA_FIELDS, MOST_AUTHORS, PROGRESS_FIELDS, Settings, switch_corpus
 from ui.uploads import SHELF, UPLOAD_PREFIX, GoneError, Upload
 
 _REMEMBERED_UPLOADS = 8
@@ -17,7 +17,7 @@ class Desk:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.problem = ""  # why the last action was refused; shown once
-        self._test_looks: set[object] = set()  # the models whose test score has been shown
+        self._test_looks: set[tuple[str, object]] = set()  # the models whose test score has been shown
         self._uploads: list[str] = []
 
     def lab(self) -> Lab:
@@ -27,6 +27,8 @@ class Desk:
         try:
             corpus = changes.get("corpus", self.settings.corpus)
             start = self.settings if corpus == self.settings.corpus else switch_corpus(self.settings, str(corpus))
+            if corpus != self.settings.corpus:
+                start = start.changed({"looks": sum(seen == corpus for seen, _ in self._test_looks)})
             if "cut" in changes and (changes["cut"] == "file") != (start.cut == "file"):
                 changes = {"markers": changes["cut"] != "file", **changes}  # a stream has no documents to mark
             if any(changes[name] != getattr(start, name) for name in changes.keys() & DATA_FIELDS):
@@ -39,9 +41,9 @@ class Desk:
         """Let go of whatever is no longer on the server."""
         self.settings = switch_corpus(self.settings, Settings.corpus).changed({"authors": Settings.authors})
 
-    def _test_look(self) -> object:
+    def _test_look(self) -> tuple[str, object]:
         lab = self.lab()
-        return lab.prepared.key, lab.model_key
+        return self.settings.corpus, (lab.prepared.key, lab.model_key)
 
     def has_seen_test(self) -> bool:
         return self._test_look() in self._test_looks
@@ -66,12 +68,14 @@ class Desk:
 
     def add_authors(self, upload: Upload) -> None:
         """Several files replace the authors, and one joins them."""
+        others = self.settings.author_keys if len(upload.files) == 1 else []
+        if len(others) + len(upload.files) > MOST_AUTHORS:
+            raise InputError(f"There can be at most {MOST_AUTHORS} authors.")
         corpora.read(corpora.uploaded(upload), ReadOptions())
-        others = [self.settings.authors] if len(upload.files) == 1 else []
         self.change({"authors": "|".join([*others, SHELF.add(upload, self)])})
 
     def uploads_in_use(self) -> list[str]:
-        keys = (self.settings.corpus, self.settings.held_out, *self.settings.authors.split("|"))
+        keys = (self.settings.corpus, self.settings.held_out, *self.settings.author_keys)
         return [key for key in keys if key.startswith(UPLOAD_PREFIX)]
 
     def protect_uploads(self) -> None:

@@ -14,6 +14,7 @@ from lm.copying import CopyFinder
 from lm.scoring import Loss, in_bits
 from lm.text import Text
 from lm.tuning import best_parameters
+from lm.uncertainty import Interval
 from lm.vocabulary import Vocabulary
 from ui import corpora
 from ui.cache import CACHE
@@ -21,6 +22,7 @@ from ui.methods import METHODS, is_tuned
 from ui.settings import Settings
 
 Value = TypeVar("Value")
+_MOST_WORK = 30_000_000  # tokens times vocabulary size
 ALPHABETS = {"all": None, "simple": lm.SIMPLE_ALPHABET, "letters": string.ascii_letters + " "}
 TOO_LITTLE = "There is too little text to hold any out, so the model cannot be evaluated. Add more on the Corpus page."
 NO_VALIDATION = "This corpus has no validation part, and tuning on its test sentences would spoil them."
@@ -59,6 +61,15 @@ class Lab:
     @property
     def has_fixed_split(self) -> bool:
         return self.settings.corpus == "lesson" and not self.settings.held_out
+
+    @property
+    def is_stream(self) -> bool:
+        return self.settings.cut == "file" or len(self.corpus.documents) == 1
+
+    @property
+    def groups_duplicates(self) -> bool:
+        settings = self.settings
+        return settings.group_duplicates and not (self.has_fixed_split or settings.held_out or self.is_stream)
 
     @property
     def split_arguments(self) -> dict[str, float]:
@@ -143,7 +154,7 @@ class Lab:
     @property
     @remembered
     def smoothing(self) -> lm.Smoothing:
-        if is_tuned(self.settings) and self.dataset.validation is not None:
+        if is_tuned(self.settings):
             return self.best_parameters()
         return self.untuned_smoothing
 
@@ -174,10 +185,23 @@ class Lab:
     def loss(self, part: Text) -> float:
         return self.cached(("loss", id(part), self.model_key), lambda: self.score(part).loss)
 
+    def interval(self, part: Text) -> Interval:
+        return self.cached(
+            ("interval", id(part), self.model_key), lambda: lm.loss_interval(self.score(part), self.groups_duplicates)
+        )
+
+    def difference(self, other: "Lab", part: Text) -> Interval:
+        key = ("difference", id(part), self.model_key, other.model_key)
+        return self.cached(key, lambda: lm.difference(self.score(part), other.score(part), self.groups_duplicates))
+
     def in_units(self, nats: Loss) -> Loss:
         return in_bits(nats) if self.settings.bits else nats
 
     # The draw
+
+    def affordable(self, tokens: int, samples: int = 1) -> int:
+        """Each token costs a pass over the vocabulary, so a huge one gets shorter samples."""
+        return min(tokens, max(10, _MOST_WORK // (self.vocabulary.size * samples)))
 
     def generate(
         self, seed: int | np.random.Generator, max_tokens: int, picks: dict[int, int] | None = None

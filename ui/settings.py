@@ -14,6 +14,7 @@ from lm.reading import CUTS, ENCODINGS
 from lm.tokens import UNITS
 
 LINK_VERSION = "1"
+MOST_AUTHORS = 12
 Number = TypeVar("Number", int, float)
 
 
@@ -104,10 +105,15 @@ class Settings:
     observed: str = _text(longest=100)  # typed counts; empty: draw them from the truth
     chain: str = _text("sun 8 1 1, cloud 3 4 3, rain 1 4 5", 400)
     training_size: int = _number(10, 1, 10**5)
+    game: int = _number(1, 0, 10**9)  # the guessing game's own seed
     round: int = _number(0, 0, 99)
     guesses: str = _text(longest=4000)  # tokens in `lm.spelling`, separated by spaces
     authors: str = _text("captain|cook", 2000)  # corpora, separated by "|"
     mystery: str = _text(longest=1000)
+
+    @property
+    def author_keys(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, self.authors.split("|"))))[:MOST_AUTHORS]
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         """These settings with some replaced. A bad name or value raises InputError."""
@@ -145,7 +151,7 @@ def switch_corpus(settings: Settings, corpus: str) -> Settings:
         settings = replace(settings, markers=True)
     own = (*READING_FIELDS, "corpus", "held_out", "context", "token", "find_rows", "find_columns", *PROGRESS_FIELDS)
     fresh = vars(starting_settings(corpus))
-    names = (*own, "looks", *PRESETS.get(settings.corpus, {}), *PRESETS.get(corpus, {}))
+    names = (*own, "looks", "tuned", *PRESETS.get(settings.corpus, {}), *PRESETS.get(corpus, {}))
     return replace(settings, **{name: fresh[name] for name in names})
 
 

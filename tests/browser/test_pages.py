@@ -175,7 +175,7 @@ def test_guess_keeps_the_answer_on_the_server(tab, drop_folder):
     text = lm.fit(["code"], "word").encode(lm.split(lm.read_documents(drop_folder / "secrets.txt")).validation)
     seed = next(seed for seed in range(99) if text.token_at(choose_positions(text, 20, seed)[0]).startswith("zq"))
     answer = text.token_at(choose_positions(text, 20, seed)[0])
-    tab.open(f"guess?corpus=file:secrets.txt&unit=word&seed={seed}")
+    tab.open(f"guess?corpus=file:secrets.txt&unit=word&game={seed}")
     assert answer.encode() not in b"".join(received)
     tab.page.get_by_label("Or type a guess").fill(answer)
     tab.press("Guess")

@@ -6,7 +6,6 @@ import zipfile
 
 import plotly.io
 
-import lm
 from lm.dataset import uniform_loss
 from lm.decoding import generator
 from lm.scoring import perplexity
@@ -18,7 +17,7 @@ from ui.lab import TOO_LITTLE, Lab
 from ui.labels import STOP_REASONS, loss_text, number, percent
 from ui.live.content import Content
 from ui.methods import describe, smoothing_slider
-from ui.views.losses import baselines, held_out_interval, loss_curve
+from ui.views.losses import baselines, loss_curve
 from ui.views.notes import fallback_note, impossible_event, interval_text, judgement, resampling_note
 from ui.views.table import heatmap
 
@@ -34,7 +33,8 @@ def checklist(lab: Lab) -> list[tuple[str, str]]:
     sizes = "; ".join(
         f"{name} {len(part.documents):,} ({part.token_count:,} tokens)" for name, part in parts.items() if part
     )
-    rule = f"At random with seed {settings.split_seed}" + ", duplicates together" * settings.group_duplicates
+    rule = f"{'Blocks' if lab.is_stream else 'Documents'} dealt at random with seed {settings.split_seed}"
+    rule += ", duplicates together" * lab.groups_duplicates
     rule = "Fixed by the lesson" if lab.has_fixed_split else "A separate held-out text" if settings.held_out else rule
     unknown = "Closed: an unseen token has infinite loss."
     if settings.unknown:
@@ -70,7 +70,7 @@ def _losses(lab: Lab, with_test: bool) -> list[Html]:
                 (
                     title,
                     each.loss(part),
-                    "" if name == "training" else interval_text(lab, held_out_interval(each, part), 4),
+                    "" if name == "training" else interval_text(lab, each.interval(part), 4),
                 )
             )
         rows += [
@@ -86,14 +86,14 @@ def _losses(lab: Lab, with_test: bool) -> list[Html]:
         ]
         if name == "training":
             continue
-        sentences = [f"On {name}:", resampling_note(held_out_interval(lab, part))]
+        sentences = [f"On {name}:", resampling_note(lab.interval(part))]
         sentences.append(
             f"{count_repeats(part.documents, lab.training.documents):,} of its documents also occur in training."
         )
         if math.isinf(lab.loss(part)):
             sentences.append(impossible_event(lab, part))
         elif "Unigram" in models:
-            difference = lm.difference(lab.score(part), models["Unigram"].score(part))
+            difference = lab.difference(models["Unigram"], part)
             sentences.append(judgement(lab, difference, "The model", "The unigram"))
             sentences.append(f"The paired difference has the 95% interval {interval_text(lab, difference, 4)}.")
         remarks.append(tag("p", " ".join(sentences)))
@@ -127,10 +127,11 @@ def report(lab: Lab, with_test: bool) -> str:
     charts = [heatmap(lab, whole_row=True)]
     if lab.can_evaluate:
         charts += [baselines(lab), *([loss_curve(lab)] if smoothing_slider(settings) else [])]
-    samples = [lab.generate(random, settings.length) for _ in range(SAMPLES)]
+    length = lab.affordable(settings.length, SAMPLES)
+    samples = [lab.generate(random, length) for _ in range(SAMPLES)]
     drawing = (
         f"Seed {settings.seed}, temperature {settings.temperature:g}, top-k {settings.top_k or 'off'}, "
-        f"top-p {settings.top_p:g}, at most {settings.length} tokens."
+        f"top-p {settings.top_p:g}, at most {length} tokens."
     )
     return document(
         f"Lab report: {lab.source.title}",

@@ -67,9 +67,11 @@ def reproducing_script(lab: Lab, with_test: bool) -> str:
     for part in ["training", *scored_parts(lab, with_test)]:
         lines += ["", "for each in (unigram, model):"]
         lines.append(f"    score = each.score(parts.{part})")
-        interval = "" if part == "training" else ", lm.loss_interval(score)"
+        interval = "" if part == "training" else f", lm.loss_interval(score, group_duplicates={lab.groups_duplicates})"
         lines.append(f"    print({part!r}, each.order, f'{{score.loss:.4f}}'{interval})")
-    drawing = _arguments({"max_tokens": settings.length, "prompt": settings.prompt, **vars(decoding)})
+    drawing = _arguments(
+        {"max_tokens": lab.affordable(settings.length, SAMPLES), "prompt": settings.prompt, **vars(decoding)}
+    )
     lines += ["", f"random = np.random.default_rng({settings.seed})", f"for _ in range({SAMPLES}):"]
     lines += [f"    sample = model.generate(random, {drawing})", "    print(ascii(sample.text), sample.stop_reason)"]
     return "\n".join(lines) + "\n"

@@ -21,6 +21,8 @@ from ui.figures.style import (
 )
 from ui.labels import number
 
+_GROUP_WIDTH = 0.8  # Plotly's default
+
 
 class Series(NamedTuple):
     name: str
@@ -31,12 +33,15 @@ class Series(NamedTuple):
     dash: str = "solid"
 
 
-def error_bars(series: Series) -> Part:
+def _whiskers(series: Series, offset: float) -> list[Part]:
+    """Drawn apart from the bars, since a skewed interval need not contain its estimate."""
     if series.low is None or series.high is None:
-        return {}
-    above = finite(high - value for value, high in zip(series.values, series.high, strict=True))
-    below = finite(value - low for value, low in zip(series.values, series.low, strict=True))
-    return {"error_y": {"array": above, "arrayminus": below, "color": NEUTRAL, "thickness": 2, "width": 3}}
+        return []
+    ends = list(zip(finite(series.low), finite(series.high), strict=True))
+    x = [value for at in range(len(ends)) for value in (at + offset, at + offset, None)]
+    y = [value for low, high in ends for value in (low, high, None)]
+    style = {"line": {"color": NEUTRAL, "width": 2}, "marker": {"symbol": "line-ew-open", "size": 8}}
+    return [{"type": "scatter", "mode": "lines+markers", "x": x, "y": y, "hoverinfo": "skip", **style}]
 
 
 def steady_top(counts: Ints) -> float:
@@ -50,7 +55,7 @@ def bars(
 ) -> Figure:
     """Grouped bars on an axis that ends at `top`. A taller bar says how tall it is, and an infinite one is hatched."""
     traces = []
-    for each in series:
+    for index, each in enumerate(series):
         infinite = [math.isinf(value) for value in each.values]
         trace: Part = {
             "type": "bar",
@@ -70,7 +75,7 @@ def bars(
             trace |= {"textposition": "outside", "cliponaxis": False, "constraintext": "none", "textfont": {"size": 16}}
         if each.low is not None and decimals is not None:  # clear of the whisker
             trace |= {"textposition": "inside", "insidetextanchor": "start"}
-        traces.append(trace | error_bars(each))
+        traces += [trace, *_whiskers(each, (index - (len(series) - 1) / 2) * _GROUP_WIDTH / len(series))]
     is_flat = sum(map(len, labels)) <= 36 or decimals is not None
     xaxis = category_axis(labels, 24 if is_flat else 11, tickangle=0 if is_flat else -45)
     margin = (8 if decimals is None else 22, 4, 28 if is_flat else 16 + round(0.72 * label_room(labels, 11)), 52)

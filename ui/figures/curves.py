@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ui.figures.bars import Series, error_bars
+from ui.figures.bars import Series
 from ui.figures.style import NEUTRAL, TRAINING, Figure, Part, figure, finite, literal, tint, title
 from ui.labels import number, superscript
 
@@ -43,7 +43,7 @@ def curves(
         }
         shared = {"type": "scatter", "name": literal(each.name), "x": list(x), "hovertext": hover, "hoverinfo": "text"}
         mode = "lines+markers" if dots else "lines"
-        traces.append(shared | {"mode": mode, "y": finite(each.values), "line": line} | error_bars(each))
+        traces.append(shared | {"mode": mode, "y": finite(each.values), "line": line})
         if any(map(math.isinf, each.values)):
             marker = {"symbol": "triangle-up", "size": 12, "color": each.colour}
             heights = [infinity if math.isinf(y) else None for y in each.values]

@@ -34,7 +34,7 @@ const NUDGES = {
   },
   bar: {
     moves: ["y"],
-    suits: (trace) => !trace.orientation && !trace.error_y && !trace.text,
+    suits: (trace) => !trace.orientation && !trace.text,
     apply(group, { y }, drawn, { yaxis }) {
       const [floor, bars] = [yaxis.d2p(0), group.querySelectorAll(".point > path")];
       if (bars.length !== y.length || [...bars].some((bar) => !bar.getAttribute("d").includes("V"))) return false;
@@ -46,7 +46,7 @@ const NUDGES = {
   },
   scatter: {
     moves: ["x", "y"],
-    suits: (trace) => !trace.text && !trace.error_y && !trace.y.includes(null),
+    suits: (trace) => !trace.text && !trace.y.includes(null),
     apply(group, { x, y }, drawn, { xaxis, yaxis }) {
       const places = x.map((value, at) => `${xaxis.d2p(value)},${yaxis.d2p(y[at])}`);
       if (x.length !== drawn.x.length) return false;

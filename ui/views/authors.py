@@ -22,31 +22,41 @@ from ui.live.content import Action, Content, Reading, Span
 from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import SMOOTHING, smoothing_slider
+from ui.settings import MOST_AUTHORS
 from ui.uploading import upload_popover
 
-MOST_AUTHORS = 12
 _DECISIVE_NATS = 3  # a token with this much evidence gets the full colour
-
-
-def chosen_keys(lab: Lab) -> list[str]:
-    return list(dict.fromkeys(filter(None, lab.settings.authors.split("|"))))[:MOST_AUTHORS]
 
 
 def cast(lab: Lab) -> tuple[Hashable, list[str], Authors]:
     """The authors' cache key, names and models. Each file of an upload is an author."""
-    sources = [corpora.source(key) for key in chosen_keys(lab)]
+    sources = [
+        (corpora.source(key), corpora.read_options(lab.settings) if key == lab.settings.corpus else ReadOptions())
+        for key in lab.settings.author_keys
+    ]
 
     def prepare() -> tuple[list[str], Authors]:
         named: list[tuple[str, list[str]]] = []
-        for source in sources:
-            readings = corpora.read(source, ReadOptions()).readings
-            named += [(name if len(readings) > 1 else source.title, each.documents) for name, each in readings.items()]
+        for source, options in sources:
+            readings = corpora.read(source, options).readings
+            named += [
+                (
+                    (name if len(readings) > 1 else source.title) + f" ({each.column})" * bool(each.column),
+                    each.documents,
+                )
+                for name, each in readings.items()
+            ]
             if len(named) > MOST_AUTHORS or sum(len(d) for _, documents in named for d in documents) > MAX_TEXT_BYTES:
                 raise InputError(f"Choose at most {MOST_AUTHORS} authors, with at most 50 MB of text in all.")
         names = [name.removesuffix(" (model-written)") for name, _ in named]
         return names, Authors([documents for _, documents in named], lab.tokeniser, lab.settings.split_seed)
 
-    key = ("authors", *(source.version for source in sources), lab.tokeniser, lab.settings.split_seed)
+    key = (
+        "authors",
+        *((source.version, options) for source, options in sources),
+        lab.tokeniser,
+        lab.settings.split_seed,
+    )
     return key, *CACHE.get(key, prepare)
 
 
@@ -112,7 +122,9 @@ def confusion(lab: Lab) -> Content:
     shown = table[:, : len(columns)]
     return Content(
         "Held-out documents",
-        "A fifth of each author's text is held out. Settings chosen by watching this number flatter it a little.",
+        f"Each model is trained on about {min(each.token_count for each in authors.training):,} "
+        "tokens, as more text would be an "
+        "advantage. Settings chosen by watching this accuracy flatter it a little.",
         [
             Reading("Accuracy", percent(accuracy(table))),
             Reading("of", f"{table.sum():,}"),
@@ -133,7 +145,7 @@ def confusion(lab: Lab) -> Content:
 
 
 def author_controls(desk: Desk) -> None:
-    titles, keys = desk.corpus_titles(), chosen_keys(desk.lab())
+    titles, keys = desk.corpus_titles(), desk.settings.author_keys
     titles |= {key: "(no longer available)" for key in keys if key not in titles}
     if st.session_state.get("chosen authors") != keys:
         st.session_state["chosen authors"] = keys

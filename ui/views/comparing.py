@@ -2,9 +2,7 @@
 
 import pandas as pd
 
-import lm
 from lm.diagnostics import learning_curve
-from lm.uncertainty import Interval
 from ui import controls
 from ui.controls import Tools
 from ui.desk import Desk
@@ -18,7 +16,7 @@ from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import METHODS, SCORED_METHODS, SMOOTHING, describe, smoothing_slider
 from ui.settings import Settings
-from ui.views.losses import held_out_interval, loss_axis
+from ui.views.losses import loss_axis
 from ui.views.notes import conventions, interval_text, judgement, resampling_note
 from ui.views.tuning import loss_span
 
@@ -38,16 +36,10 @@ def rival(lab: Lab) -> Lab:
     return lab.using(method=settings.rival_method, order=settings.rival_order, tuned=False, **value)
 
 
-def paired(lab: Lab) -> Interval:
-    other, part = rival(lab), lab.held_out
-    return lab.cached(
-        ("difference", lab.model_key, other.model_key), lambda: lm.difference(lab.score(part), other.score(part))
-    )
-
-
 def verdict(lab: Lab) -> Content:
-    difference = paired(lab)
+    difference = lab.difference(rival(lab), lab.held_out)
     details = plain(f"A − B has the 95% interval {interval_text(lab, difference, 4)}.", resampling_note(difference))
+    details += plain("A setting that was tuned on this text has a slight head start.") * (not lab.has_fixed_split)
     lines = [[Span(judgement(lab, difference, "A", "B"), "given large")], *details]
     drawn = None
     if difference.low is not None and difference.high is not None:
@@ -62,7 +54,7 @@ def both_scores(lab: Lab) -> Content:
         (
             f"{name}: {describe(each.settings)}",
             lab.in_units(each.loss(part)),
-            interval_text(lab, held_out_interval(each, part)),
+            interval_text(lab, each.interval(part)),
             percent(part.unknown_rate),
         )
         for name, each in (("A", lab), ("B", rival(lab)))

@@ -25,7 +25,7 @@ _KEYS = {"char": 70, "word": 40, "whitespace": 40}  # common tokens offered as b
 
 class Game:
     def __init__(self, lab: Lab) -> None:
-        self.positions = choose_positions(lab.held_out, ROUNDS, lab.settings.seed).tolist()
+        self.positions = choose_positions(lab.held_out, ROUNDS, lab.settings.game).tolist()
         self.guesses = [unspell(word) for word in lab.settings.guesses.split()][: len(self.positions)]
         self.played = [play(lab.model, lab.held_out, position) for position in self.positions[: len(self.guesses)]]
         self.round = min(lab.settings.round, len(self.guesses), len(self.positions) - 1)
@@ -63,7 +63,7 @@ def question(lab: Lab) -> Content:
     has_next = game.revealed and game.round + 1 < len(game.positions)
     actions = [
         Action("Next round", {"round": game.round + 1} if has_next else None),
-        Action("New game", {"seed": (lab.settings.seed + 1) % 10**9, "guesses": "", "round": 0}),
+        Action("New game", {"game": (lab.settings.game + 1) % 10**9, "guesses": "", "round": 0}),
     ]
     note = "The class sees all of this. The model sees only the part in bold."
     return Content(

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-import lm
 from lm.dataset import uniform_loss
 from lm.text import Text
-from lm.uncertainty import Interval
 from ui.figures.bars import Series, bars
 from ui.figures.curves import StopAxis, curves
 from ui.figures.style import HELD_OUT, NEUTRAL, TRAINING
@@ -106,7 +104,3 @@ def baselines(lab: Lab) -> Content:
     return Content(
         "Loss: lower is better", score_note(lab), current_readings(lab), drawn, data=lambda: pd.DataFrame(columns)
     )
-
-
-def held_out_interval(lab: Lab, part: Text) -> Interval:
-    return lab.cached(("interval", id(part), lab.model_key), lambda: lm.loss_interval(lab.score(part)))

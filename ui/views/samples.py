@@ -1,10 +1,9 @@
 """Many draws at once: several samples, three temperatures, and a Monte Carlo check of one row."""
 
-import numpy as np
 import pandas as pd
 
 import lm
-from lm.decoding import generator, monte_carlo
+from lm.decoding import generator, monte_carlo, two_standard_errors
 from lm.explaining import SmoothedRow
 from lm.transitions import frequent_followers
 from ui import controls
@@ -25,13 +24,11 @@ from ui.views.playground import new_sample
 from ui.views.selection import typed_context
 from ui.views.stepping import prompt_controls
 
-_MOST_WORK = 40_000_000  # tokens times vocabulary size, for one set of samples
-
 
 def batch(lab: Lab) -> list[lm.Sample]:
     """Samples from one stream of random numbers, as a script with one generator would draw them."""
     settings, random = lab.settings, generator(lab.settings.seed)
-    length = min(settings.length, max(10, _MOST_WORK // (lab.vocabulary.size * settings.samples)))
+    length = lab.affordable(settings.length, settings.samples)
     return [lab.generate(random, length) for _ in range(settings.samples)]
 
 
@@ -109,7 +106,7 @@ def frequency_bars(lab: Lab) -> Content:
     context, table = lab.once(frequencies)
     target, drawn, error = (table[column].to_numpy() for column in table.columns[1:])
     series = [
-        Series("probability", target, DRAW_COLOUR, np.maximum(target - 2 * error, 0), target + 2 * error),
+        Series("probability", target, DRAW_COLOUR, *two_standard_errors(target, error)),
         Series("frequency", drawn, NEUTRAL),
     ]
     return Content(

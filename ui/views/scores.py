@@ -21,7 +21,7 @@ from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import SMOOTHING, describe, smoothing_slider
 from ui.shell import message
-from ui.views.losses import baseline_models, baselines, held_out_interval
+from ui.views.losses import baseline_models, baselines
 from ui.views.notes import conventions, fallback_note, impossible_event, interval_text, resampling_note
 from ui.views.passages import excerpt_line
 
@@ -32,9 +32,7 @@ def score_table(lab: Lab) -> pd.DataFrame:
     held_out, unknown = lab.held_out, percent(lab.held_out.unknown_rate)
     losses = [("Uniform", uniform_loss(lab.training), uniform_loss(held_out), "exact")]
     for name, each in baseline_models(lab).items():
-        losses.append(
-            (name, each.loss(lab.training), each.loss(held_out), interval_text(lab, held_out_interval(each, held_out)))
-        )
+        losses.append((name, each.loss(lab.training), each.loss(held_out), interval_text(lab, each.interval(held_out))))
     rows = [
         (name, lab.in_units(training), lab.in_units(loss), interval, perplexity(loss), unknown)
         for name, training, loss, interval in losses
@@ -51,7 +49,7 @@ def scores(lab: Lab) -> Content:
 
 
 def cautions(lab: Lab) -> Content:
-    sentences = [resampling_note(held_out_interval(lab, lab.held_out))]
+    sentences = [resampling_note(lab.interval(lab.held_out))]
     sentences.append(
         f"{repeats(lab):,} of the {len(lab.held_out.documents):,} held-out documents also occur in training."
     )
@@ -162,7 +160,7 @@ def surprises_view(desk: Desk, tools: Tools) -> None:
 
 
 def test_score(lab: Lab, test: Text) -> Content:
-    loss, interval, settings = lab.loss(test), held_out_interval(lab, test), lab.settings
+    loss, interval, settings = lab.loss(test), lab.interval(test), lab.settings
     readings = [
         Reading("Test loss", f"{loss_text(loss, settings)} {loss_unit(settings)}", HELD_OUT),
         Reading("95% interval", interval_text(lab, interval)),

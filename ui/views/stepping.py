@@ -52,7 +52,7 @@ class Decision:
     def __init__(self, lab: Lab) -> None:
         settings = lab.settings
         self.picks = read_picks(lab)
-        self.sample = draw(lab, 0, max(settings.step, settings.reached) + 1, self.picks)
+        self.sample = draw(lab, 0, lab.affordable(max(settings.step, settings.reached) + 1), self.picks)
         at_dead_end = self.sample.stop_reason == "dead end"
         self.step = min(settings.step, len(self.sample.ids) - (not at_dead_end))
         self.context = lab.model.context((*self.sample.history, *self.sample.ids[: self.step]))
@@ -76,7 +76,7 @@ def text_so_far(lab: Lab) -> Content:
     if now.sample.stop_reason != "length cap":
         spans.append(Span(STOP_REASONS[now.sample.stop_reason], "tag"))
     last = len(now.sample.ids) - 1
-    can_go_on = now.sample.stop_reason == "length cap" and last < limits("step")[1]
+    can_go_on = now.sample.stop_reason == "length cap" and last + 1 < lab.affordable(int(limits("step")[1]) + 1)
     ahead = min(last + 20, int(limits("step")[1]))
     kept_picks = write_picks(lab, {step: token for step, token in now.picks.items() if step < last})
     undo = {"step": max(0, last - (last not in now.picks)), "reached": 0, "picks": kept_picks}

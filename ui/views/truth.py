@@ -5,7 +5,7 @@ import pandas as pd
 
 from lm import truth
 from lm.arrays import Ints
-from lm.decoding import standard_errors
+from lm.decoding import standard_errors, two_standard_errors
 from lm.truth import Population
 from ui import controls
 from ui.cache import CACHE
@@ -61,7 +61,7 @@ def three_distributions(lab: Lab) -> Content:
     series = [
         Series("population", now.population.rows.ravel(), NEUTRAL),
         Series("fitted", now.fitted.ravel(), MODEL),
-        Series("drawn", shares, DRAW, np.maximum(shares - 2 * error, 0), shares + 2 * error),
+        Series("drawn", shares, DRAW, *two_standard_errors(shares, error)),
     ]
     readings = [
         Reading("Population", "", NEUTRAL),
@@ -73,7 +73,9 @@ def three_distributions(lab: Lab) -> Content:
     }
     return Content(
         "Three distributions",
-        f"The training counts are {', '.join(map(number, now.counts.ravel().tolist()))}.",
+        f"The training counts are {', '.join(map(number, now.counts.ravel().tolist()))}."
+        + f" The draws stopped after {drawn.sum():,}, at a row with no counts."
+        * bool(drawn.sum() < lab.settings.draws),
         readings,
         bars(now.labels, series, "Probability", 1, decimals=3 if len(now.labels) <= 4 else None),
         actions=[new_sample(lab)],
@@ -89,7 +91,7 @@ def accounts(lab: Lab) -> Content:
         return [Span(f"{value}  {name}", "given"), Span(f"\n{meaning}", "remark small")]
 
     estimation = population.distance(now.fitted, population.rows)
-    sampling = population.distance(truth.fit(lab.once(_drawn), alpha=0), now.drawn_from)
+    sampling = truth.sampling_error(lab.once(_drawn), now.drawn_from)
     lines = [
         entry(f"{estimation:.3f}", "estimation error", "From the model to the population. Only more data removes it."),
         entry(
@@ -116,18 +118,15 @@ def _error_curves(title: str, note: str, axis: str, series: list[Series]) -> Con
 
 def more_draws(lab: Lab) -> Content:
     now = lab.once(Experiment)
-    shares = [truth.fit(counts, alpha=0) for counts in now.draw(_SIZES)]
+    drawn, population = now.draw(_SIZES), now.population
     series = [
-        Series(name, [now.population.distance(each, target) for each in shares], colour)
-        for name, target, colour in (
-            ("Draws to model", now.drawn_from, DRAW),
-            ("Draws to population", now.population.rows, NEUTRAL),
-        )
+        Series("Draws to model", [truth.sampling_error(counts, now.drawn_from) for counts in drawn], DRAW),
+        Series(
+            "Draws to population", [population.distance(truth.fit(c, alpha=0), population.rows) for c in drawn], NEUTRAL
+        ),
     ]
-    note = (
-        "The draws close in on the model that made them. "
-        "Their distance from the population levels off at that model's own error."
-    )
+    note = "The draws close in on the model that made them, so their distance from the population levels off."
+    note += " The model here is reshaped by the temperature." * (lab.settings.temperature != 1)
     return _error_curves(f"More draws, from a model of {now.counts.sum():,} observations", note, "Draws", series)
 
 
