@@ -26,7 +26,11 @@ def _controls(page: Page, with_shared: bool) -> Iterator[tuple[str, Callable[[],
     )
     for key in keys:
         widget = page.locator(f".st-key-{key}")
-        if key not in ("set-corpus", "set-unit") and (with_shared or key not in _SHARED) and widget.is_visible():
+        if (
+            key not in ("set-corpus", "set-unit", "set-authors")
+            and (with_shared or key not in _SHARED)
+            and widget.is_visible()
+        ):
             yield key.removeprefix("set-"), partial(_use, page, widget)
 
 

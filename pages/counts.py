@@ -7,7 +7,7 @@ desk = open_page(
     "Counts",
     notice="Every probability is a count divided by its row's total, "
     "with a little added so that nothing is impossible.",
-    attempt="click a dark cell and then a dotted one, and compare their arithmetic.",
+    attempt="click a strongly coloured cell and then a dotted one, and compare their arithmetic.",
     formulas=formulas.ADD_ALPHA + formulas.RECURRENCE,
 )
 model_bar(desk)

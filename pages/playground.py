@@ -7,7 +7,7 @@ desk = open_page(
     "Playground",
     notice="This language model is only a table of counts: each row says what tends to come next.",
     attempt="drag Temperature, and the text changes but the loss does not. Then drag Alpha, and everything changes.",
-    formulas=formulas.ADD_ALPHA + formulas.TEMPERATURE + formulas.LOSS,
+    formulas=formulas.ADD_ALPHA + formulas.TEMPERATURE + formulas.LOSS + formulas.RECURRENCE,
 )
 bar = model_bar(desk)
 with bar:

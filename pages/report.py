@@ -31,7 +31,9 @@ with controls.row():
     )
     st.space("stretch")
     controls.whole_number(desk, "seed", "Seed")
-    st.download_button("Download a worksheet with its answer key", worksheet(lab), "worksheet.html", on_click="ignore")
+    st.download_button(
+        "Download a worksheet with its answer key", lambda: worksheet(lab), "worksheet.html", on_click="ignore"
+    )
 
 contents = "It also holds the losses with their intervals, three charts, and samples with their stop reasons."
 if lab.dataset.test and not (with_test or lab.has_fixed_split):

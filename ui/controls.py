@@ -17,6 +17,12 @@ def row() -> Tools:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
+def forget_widgets() -> None:
+    """On a new page the browser has new widgets, which must be told their values again."""
+    for key in [key for key in st.session_state if str(key).startswith("set-")]:
+        del st.session_state[key]
+
+
 def _bound(desk: Desk, name: str, shown: object = None) -> dict[str, Any]:
     key = f"set-{name}"
     value = getattr(desk.settings, name) if shown is None else shown

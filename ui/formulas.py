@@ -1,7 +1,7 @@
 """The formulas that pages keep one click away, in Markdown."""
 
 ADD_ALPHA = r"""
-**The model.** With $c$ the count of the pair, $C$ the context's total and $V$ the size of the vocabulary:
+**The model, under add-alpha.** With $c$ the count of the pair, $C$ the context's total and $V$ the vocabulary's size:
 
 $$P(w \mid h) = \dfrac{c + \alpha}{C + \alpha V}$$
 

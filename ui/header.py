@@ -16,7 +16,7 @@ from ui.uploading import upload_popover
 
 def open_page(title: str, notice: str, attempt: str, formulas: str) -> Desk:
     desk = current_desk()
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center"):
         sentences = f"{html.escape(notice)}<br><b>Try:</b> {html.escape(attempt)}"
         st.html(f'<div class="introduction"><h1>{html.escape(title)}</h1><p>{sentences}</p></div>')
         formula_box = st.popover("Formulas", key="formulas", on_change="rerun")

@@ -7,11 +7,12 @@ from typing import Any
 import streamlit as st
 
 from lm.errors import InputError
+from ui import controls
 from ui.desk import Desk
 from ui.settings import from_query
 from ui.uploads import GoneError
 
-_STYLES = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
+_STYLES, _SCRIPT = (Path(__file__).with_suffix(ending).read_text(encoding="utf-8") for ending in (".css", ".js"))
 
 
 def current_desk() -> Desk:
@@ -24,7 +25,11 @@ def current_desk() -> Desk:
 def run(pages: dict[str, list[Any]]) -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · N-gram Explorer", page_icon="🎲", layout="wide")
-    st.html(_STYLES)
+    st.html(f"<style>{_STYLES}</style>")
+    st.container(key="script").html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+    if st.session_state.get("page") != page.title:
+        st.session_state.page = page.title
+        controls.forget_widgets()
     desk = current_desk()
     desk.protect_uploads()
     query = desk.settings.to_query()

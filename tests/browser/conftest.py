@@ -10,7 +10,7 @@ from tests.browser.tab import Tab
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
     if not chromium_path() and not os.environ.get("CI"):
         pytest.skip("install Chromium, or name a browser in NGRAM_CHROMIUM")
@@ -18,12 +18,12 @@ def browser():
         yield browser
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def drop_folder(tmp_path_factory):
     return tmp_path_factory.mktemp("corpora")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(browser, drop_folder):
     with serve(environment={"NGRAM_CORPORA": str(drop_folder)}) as server:
         yield server

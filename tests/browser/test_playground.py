@@ -129,3 +129,15 @@ def test_downloads(tab):
     image = Image.open(io.BytesIO(tab.download(tab.cell("heatmap").get_by_role("button", name="Download as an image"))))
     assert image.width > 1000
     assert len(image.getcolors(10**6)) > 20
+
+
+def test_controls_keep_their_values_across_pages_and_back_goes_back_a_page(tab):
+    tab.open("?unit=word&order=3")
+    tab.go_to("Counts", "Look inside")
+    expect(tab.page.get_by_role("radio", name="Words")).to_be_checked()
+    expect(tab.page.locator(".st-key-set-order input")).to_have_value("3")
+    tab.type("order", 4)
+    tab.type("alpha", 2)
+    tab.page.go_back()
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("Playground")
+    expect(tab.page.locator(".st-key-set-order input")).to_have_value("4")

@@ -7,7 +7,8 @@ _STYLES = """
 body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.5 system-ui, sans-serif; color: #22252e; }
 table { border-collapse: collapse; margin: 0.8rem 0; }
 th, td { min-width: 2rem; padding: 0.25rem 0.7rem; border: 1px solid #c9ccd3; text-align: left; vertical-align: top; }
-td, pre, blockquote { white-space: pre-wrap; overflow-wrap: anywhere; }
+td, pre, blockquote { white-space: pre-wrap; overflow-wrap: break-word; }
+td:last-child { overflow-wrap: anywhere; }
 pre, blockquote { margin: 0.8rem 0; padding: 0.8rem; background: #f4f5f7; }
 li, figure, table { break-inside: avoid; }
 figure { margin: 1rem 0; }

@@ -1,6 +1,9 @@
 """A pencil-and-paper worksheet on a scrap of the current corpus, with its answer key."""
 
 from dataclasses import dataclass
+from operator import itemgetter
+
+import numpy as np
 
 import lm
 from lm.decoding import cumulative_edges, generator, temper
@@ -11,7 +14,8 @@ from ui.documents.page import document, table, tag
 from ui.lab import Lab
 from ui.labels import context_label, number, token_labels, visible
 
-_SCRAP_TOKENS = {"char": 24, "word": 18, "whitespace": 18}
+_SCRAP_TOKENS = {"char": 24, "word": 30, "whitespace": 30}
+_TRIES = 30
 
 
 @dataclass(frozen=True)
@@ -20,13 +24,15 @@ class Question:
     answer: str
 
 
-def scrap(lab: Lab) -> lm.Model:
+def _scrap(lab: Lab, random: np.random.Generator) -> lm.Model:
     """An unsmoothed bigram model of a few lowercased lines, short enough to count by hand."""
     tokeniser, documents = lm.Tokeniser(lab.settings.unit, True, lab.tokeniser.alphabet), lab.training.documents
     lines, room = [], _SCRAP_TOKENS[tokeniser.unit]
-    for index in generator(lab.settings.seed).choice(len(documents), min(len(documents), 12), replace=False).tolist():
-        tokens = tokeniser.tokens(documents[index][:400])[: min(room, _SCRAP_TOKENS[tokeniser.unit] // 2)]
-        if tokens and room > 2:
+    drawn = random.choice(len(documents), min(len(documents), 30), replace=False).tolist()
+    candidates = [tokeniser.tokens(documents[index][:400]) for index in drawn]
+    # Whole documents if some are short enough, and otherwise their openings.
+    for tokens in [each for each in candidates if len(each) <= room] or [each[: room // 2] for each in candidates]:
+        if 0 < len(tokens) <= room:
             lines.append(tokeniser.join(tokens))
             room -= len(tokens)
     if not lines:
@@ -34,9 +40,27 @@ def scrap(lab: Lab) -> lm.Model:
     return lm.fit(lines, tokeniser.unit, 2, lm.AddAlpha(0), unknown=False)
 
 
+def _best_row(counted: lm.Model) -> tuple[int, tuple[int, ...]]:
+    """The context whose followers have the most different counts, and how many different ones."""
+    vocabulary = counted.training.vocabulary
+    contexts = [each for each in frequent_contexts(counted.training, 2, 8) if each != (vocabulary.bos,)]
+    rows = Transitions(counted, contexts, range(vocabulary.size)).counts.tolist()
+    return max(((len(set(row) - {0}), context) for row, context in zip(rows, contexts, strict=True)), key=itemgetter(0))
+
+
+def scrap(lab: Lab) -> lm.Model:
+    """If possible, one with an uneven row, since temperature leaves an even one as it is."""
+    random = generator(lab.settings.seed)
+    for _ in range(_TRIES):
+        counted = _scrap(lab, random)
+        if _best_row(counted)[0] > 1:
+            break
+    return counted
+
+
 def questions(counted: lm.Model, seed: int) -> list[Question]:
     vocabulary, smoothed = counted.training.vocabulary, counted.using(smoothing=lm.AddAlpha(1))
-    context = next(each for each in frequent_contexts(counted.training, 2, 2) if each != (vocabulary.bos,))
+    _, context = _best_row(counted)
     after, size = context_label(vocabulary, context), vocabulary.size
     labels, chain = token_labels(vocabulary, range(size)), counted.evidence.chain(context)
     counts = Transitions(counted, [context], range(size)).counts[0]

@@ -72,13 +72,21 @@ def bars(
             trace |= {"textposition": "inside", "textangle": -90, "constraintext": "none", "textfont": {"size": 13}}
         if decimals is not None:
             trace["text"] = ["∞" if math.isinf(value) else f"{value:,.{decimals}f}" for value in each.values]
-            trace |= {"textposition": "outside", "cliponaxis": False, "constraintext": "none", "textfont": {"size": 16}}
-        if each.low is not None and decimals is not None:  # clear of the whisker
-            trace |= {"textposition": "inside", "insidetextanchor": "start"}
-        traces += [trace, *_whiskers(each, (index - (len(series) - 1) / 2) * _GROUP_WIDTH / len(series))]
+            trace |= {"textposition": "outside", "cliponaxis": False, "textfont": {"size": 16}}
+        whiskers = _whiskers(each, (index - (len(series) - 1) / 2) * _GROUP_WIDTH / len(series))
+        if whiskers and decimals is not None:  # the number moves up to the whisker's top
+            above = [text for label in trace.pop("text") for text in ("", label, "")]
+            whiskers[0] |= {
+                "mode": "lines+markers+text",
+                "text": above,
+                "textposition": "top center",
+                "textfont": {"size": 16},
+                "cliponaxis": False,
+            }
+        traces += [trace, *whiskers]
     is_flat = sum(map(len, labels)) <= 36 or decimals is not None
-    xaxis = category_axis(labels, 24 if is_flat else 11, tickangle=0 if is_flat else -45)
-    margin = (8 if decimals is None else 22, 4, 28 if is_flat else 16 + round(0.72 * label_room(labels, 11)), 52)
+    xaxis = category_axis(labels, 24 if is_flat else 14, tickangle=0 if is_flat else -45)
+    margin = (8 if decimals is None else 22, 4, 28 if is_flat else 16 + round(0.72 * label_room(labels, 14)), 52)
     return figure(traces, margin, xaxis=xaxis, yaxis={"range": [0, top], "title": title(y_title)}, hovermode="closest")
 
 

@@ -117,6 +117,10 @@ class StopAxis:
         return max(math.log10(value), self._zero + 0.2) if value else self._zero
 
 
+def _axis_up_to(name: str, highest: int) -> Part:
+    return log_axis(name) | ({"tickvals": [1, 2, 3, 5, 10, 20, 50]} if highest < 100 else {})
+
+
 def rank_frequency(ranks: Sequence[int], labels: Sequence[str], counts: Sequence[int], colour: str) -> Figure:
     trace = {
         "type": "scatter",
@@ -133,7 +137,9 @@ def rank_frequency(ranks: Sequence[int], labels: Sequence[str], counts: Sequence
         "hovertemplate": "<b>%{customdata}</b><br>rank %{x:,}<br>count %{y:,}<extra></extra>",
         "marker": {"color": colour, "size": 7},
     }
-    return figure([trace], (16, 16, 44, 54), xaxis=log_axis("Rank"), yaxis=log_axis("Count"))
+    return figure(
+        [trace], (16, 16, 44, 54), xaxis=_axis_up_to("Rank", max(ranks)), yaxis=_axis_up_to("Count", max(counts))
+    )
 
 
 def powers_of_ten(x: Sequence[int], series: Sequence[Series], xaxis: Part, landmarks: dict[str, float]) -> Figure:

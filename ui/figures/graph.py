@@ -55,6 +55,9 @@ def _arrow(start: complex, end: complex) -> list[complex]:
     else:
         direction = (end - start) / abs(end - start)
         first, last = start + _NODE_RADIUS * direction, end - _NODE_RADIUS * direction
-        curve = first + (last - first) * (_ALONG + 0.3j * _ALONG * (1 - _ALONG))
+        bow = 0.25j * (last - first) - 0.6 * (start + end) * min(
+            1, abs(end - start) - 0.4
+        )  # inwards, clear of other tokens
+        curve = first + (last - first) * _ALONG + bow * _ALONG * (1 - _ALONG)
     tip, heading = curve[-1], (curve[-1] - curve[-2]) / abs(curve[-1] - curve[-2])
     return [*curve.tolist(), tip - 0.06 * heading * (1 + 0.5j), tip, tip - 0.06 * heading * (1 - 0.5j)]

@@ -28,7 +28,13 @@ def _template(text: str, grid: str, background: str, shades: Sequence[str]) -> P
         "xaxis": axis,
         "yaxis": axis,
     }
-    return {"layout": layout, "data": {"heatmap": [{"colorscale": scale, "textfont": {"color": text}}]}}
+    return {
+        "layout": layout,
+        "data": {
+            "heatmap": [{"colorscale": scale, "textfont": {"color": text}}],
+            "bar": [{"insidetextfont": {"color": text}}],
+        },
+    }
 
 
 TEMPLATES = {

@@ -16,7 +16,7 @@ from ui.settings import Settings
 from ui.shell import message
 from ui.views.catalogue import VIEWS
 
-_TOLERANCE = 0.01  # relative: three significant figures are enough
+_TOLERANCE = 0.01  # relative
 
 
 def is_right(typed: str, answer: float) -> bool:
@@ -29,7 +29,7 @@ def is_right(typed: str, answer: float) -> bool:
         value = float(top) / float(bottom or 1)
     except (ValueError, ZeroDivisionError):
         raise InputError("Type a number, such as 0.25 or 1/4.") from None
-    return math.isclose(value, answer, rel_tol=_TOLERANCE, abs_tol=1e-9)
+    return math.isclose(value, answer, rel_tol=_TOLERANCE, abs_tol=1e-9) or value == float(f"{answer:.2g}")
 
 
 def step_values(lesson: Lesson, step: Step) -> dict[str, float]:
@@ -100,7 +100,7 @@ def play(desk: Desk) -> None:
     def filled(text: str) -> str:
         return PLACEHOLDER.sub(lambda match: number(values[match[1]], 4), text)
 
-    telling, asking = st.container(key="lesson-text").columns(2, gap="medium")
+    telling, asking = st.container(key="lesson-text").columns([9, 11], gap="medium")
     telling.markdown(filled(step.text))
     with asking:
         revealed = _question(filled(step.predict), filled(step.reveal), values.get("answer"), step.hide_view)
@@ -114,7 +114,7 @@ def play(desk: Desk) -> None:
 
 def _question(ask: str, solution: str, answer: float | None, hides_view: bool) -> bool:
     if st.session_state.revealed:
-        st.markdown(f"**Answer.** {solution}" if solution else ask)
+        st.markdown(f":gray[{ask}] " * bool(ask) + f"**Answer.** {solution}" * bool(solution))
         return True
     if ask:
         st.markdown(f"**{'Predict' if answer is None else 'Work it out'}.** {ask}")
@@ -123,10 +123,10 @@ def _question(ask: str, solution: str, answer: float | None, hides_view: bool) -
             typed = st.text_input(
                 "Your answer",
                 key="typed answer",
-                placeholder="Your answer",
+                placeholder="To 2 or more figures",
                 label_visibility="collapsed",
                 autocomplete="off",
-                width=160,
+                width=180,
             )
             try:
                 st.markdown(

@@ -55,6 +55,8 @@ class CellView {
     for (const part of ["title", "note", "actions", "downloads", "readings", "lines", "table"]) {
       if (this.changed(part, parts[part])) this.parts[part].replaceChildren(...this[part](parts[part]));
     }
+    const focus = this.parts.lines.querySelector(".chip.focus");
+    if (focus && !moving) this.parts.lines.scrollTop = focus.offsetTop + focus.offsetHeight + 6 - this.parts.lines.clientHeight;
     this.parts.figure.hidden = !content.figure;
     this.parts.figure.classList.toggle("clickable", Boolean(content.clicks));
     this.parts.figure.ariaLabel = content.title;

@@ -32,7 +32,7 @@ def panel(
     layout: str,
     *,
     columns: str,
-    rows: str = "auto minmax(0, 1fr)",
+    rows: str = "",
     sliders: Sequence[Slider | None] = (),
     height: int | None = None,
     key: str = "panel",
@@ -41,7 +41,8 @@ def panel(
     """Cells and a row of sliders, in a grid.
 
     `layout` names the cells, and "sliders", as CSS grid areas with " / " between rows. `columns` and `rows` are
-    CSS track sizes. Without a `height`, the panel reaches the bottom of the window.
+    CSS track sizes; by default one row fills what the sliders leave.
+    Without a `height`, the panel reaches the bottom of the window.
     """
     lab, shown = desk.lab(), [slider for slider in sliders if slider]
     scene = Scene(desk.settings, cells, [slider.setting for slider in shown])
@@ -57,6 +58,7 @@ def panel(
             st.session_state[f"{key} acknowledged"] = message["id"]
             desk.change(message["changes"])
 
+    rows = rows or "auto " * ("sliders" in layout) + "minmax(0, 1fr)"
     data = {
         "token": scene.token,
         "acknowledged": st.session_state.get(f"{key} acknowledged"),

@@ -147,15 +147,15 @@ def confusion(lab: Lab) -> Content:
 def author_controls(desk: Desk) -> None:
     titles, keys = desk.corpus_titles(), desk.settings.author_keys
     titles |= {key: "(no longer available)" for key in keys if key not in titles}
-    if st.session_state.get("chosen authors") != keys:
-        st.session_state["chosen authors"] = keys
+    if st.session_state.get("set-authors") != keys:
+        st.session_state["set-authors"] = keys
     st.multiselect(
         "Authors",
         list(titles),
         format_func=lambda key: titles[key].removesuffix(" (model-written)"),
-        key="chosen authors",
+        key="set-authors",
         max_selections=MOST_AUTHORS,
-        on_change=lambda: desk.change({"authors": "|".join(st.session_state["chosen authors"])}),
+        on_change=lambda: desk.change({"authors": "|".join(st.session_state["set-authors"])}),
     )
     upload_popover(desk, "One file for each author", desk.add_authors)
 

@@ -107,7 +107,8 @@ def learning(lab: Lab) -> Content:
     )
     return Content(
         "More training text",
-        "Each point doubles the text. All use the full vocabulary, so that their losses can be compared. "
+        "Each point has about twice the text of the last. "
+        "All use the full vocabulary, so that their losses can be compared. "
         f"{conventions(lab)}",
         [Reading("Training", "", TRAINING), Reading("Held-out", "", HELD_OUT)],
         drawn,

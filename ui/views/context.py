@@ -49,7 +49,7 @@ def samples(lab: Lab) -> Content:
         lines: list[Line] = []
         for order in ORDERS:
             each = sampler(lab, order)
-            drawn = fill(each, 56, most=3)
+            drawn = fill(each, 56 if lab.settings.unit == "char" else 78, most=3)
             lines.append(
                 [
                     Span(f"order {order}", "tag"),

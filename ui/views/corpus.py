@@ -7,7 +7,7 @@ from ui.controls import Tools
 from ui.desk import Desk
 from ui.figures import curves
 from ui.figures.style import TRAINING
-from ui.lab import TOO_LITTLE, Lab
+from ui.lab import Lab
 from ui.labels import percent, token_labels, visible
 from ui.live.content import Content, Line, Reading, Span
 from ui.live.frames import Cell
@@ -23,9 +23,18 @@ def preview(lab: Lab) -> Content:
         ids = text.ids[start + (not lab.vocabulary.markers) : min(stop, _PREVIEW_TOKENS)].tolist()
         specials = len(lab.vocabulary.types)
         lines.append(
-            [Span(visible(lab.vocabulary[token]), "chip compact" + " faint" * (token >= specials)) for token in ids]
+            [
+                Span(
+                    visible(lab.vocabulary[token]),
+                    "chip compact" + " faint" * (token >= specials),
+                    f"Token number {token}",
+                )
+                for token in ids
+            ]
         )
-    return Content("The training text, as tokens", lines=[line for line in lines if line])
+    return Content(
+        "The training text, as tokens", "Point at a token to see its number.", lines=[line for line in lines if line]
+    )
 
 
 def how_it_was_read(lab: Lab) -> Content:
@@ -49,7 +58,7 @@ def parts(lab: Lab) -> Content:
         for name, part in named.items()
         if part
     ]
-    note = "" if lab.can_evaluate else TOO_LITTLE
+    note = "" if lab.can_evaluate else "There is too little text to hold any out."
     if lab.has_fixed_split:
         note = "The lesson's split is fixed, and has no validation part."
     elif lab.settings.held_out:

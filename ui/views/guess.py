@@ -65,7 +65,9 @@ def question(lab: Lab) -> Content:
         Action("Next round", {"round": game.round + 1} if has_next else None),
         Action("New game", {"game": (lab.settings.game + 1) % 10**9, "guesses": "", "round": 0}),
     ]
-    note = "The class sees all of this. The model sees only the part in bold."
+    note = (
+        "The model sees only the part in bold. ⟨eos⟩ means that the text ends here. Type any token that has no button."
+    )
     return Content(
         f"Round {game.round + 1} of {len(game.positions)}: what comes next?", note, lines=lines, actions=actions
     )
@@ -114,6 +116,7 @@ def score(lab: Lab) -> Content:
 
 def _typed_guess(desk: Desk) -> None:
     typed, lab = st.session_state["typed guess"], desk.lab()
+    st.session_state["typed guess"] = ""
     try:
         tokens, game = lab.tokeniser.tokens(typed), Game(lab)
         if len(tokens) != 1:
@@ -128,10 +131,10 @@ def guess_view(desk: Desk, tools: Tools) -> None:
     waiting = Game(desk.lab()).revealed is None
     with (
         tools,
-        st.form("guess", clear_on_submit=True, border=False, width=250),
+        st.form("guess", border=False, width=250),
         st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
     ):
-        st.text_input("Or type a guess", key="typed guess", max_chars=40, autocomplete="off", disabled=not waiting)
+        st.text_input("Or type a guess", key="typed guess", max_chars=40, autocomplete="off")
         st.form_submit_button("Guess", on_click=_typed_guess, args=[desk], disabled=not waiting)
     panel(
         desk,

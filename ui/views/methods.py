@@ -59,9 +59,8 @@ def kneser_ney_view(desk: Desk, tools: Tools) -> None:
         desk,
         "narrow broad",
         columns="1fr 1fr",
-        rows="minmax(0, 1fr)",
-        narrow=Cell(lambda lab: side(lab, 0, "Frequent, but in few contexts", narrow)),
-        broad=Cell(lambda lab: side(lab, 1, "At home in many contexts", broad)),
+        narrow=Cell(lambda lab: side(lab, 0, "Few contexts for their count", narrow)),
+        broad=Cell(lambda lab: side(lab, 1, "Many contexts for their count", broad)),
     )
 
 

@@ -43,7 +43,15 @@ def impossible_event(lab: Lab, part: Text) -> str:
 
 
 def score_note(lab: Lab) -> str:
-    return impossible_event(lab, lab.held_out) if math.isinf(lab.loss(lab.held_out)) else conventions(lab)
+    loss = lab.loss(lab.held_out)
+    if math.isinf(loss):
+        return impossible_event(lab, lab.held_out)
+    if lab.settings.method == "add-alpha" and lab.settings.order > 1 and loss > lab.using(order=1).loss(lab.held_out):
+        return (
+            "Worse than the unigram: try another alpha. "
+            f"{percent(lab.held_out.unknown_rate)} of held-out tokens are unknown."
+        )
+    return conventions(lab)
 
 
 def interval_text(lab: Lab, interval: Interval, decimals: int = 3) -> str:

@@ -43,7 +43,8 @@ def fill(lab: Lab, characters: int, most: int) -> list[lm.Sample]:
     """One long sample or several short ones, whichever it takes to fill some room."""
     samples: list[lm.Sample] = []
     room = tokens_for(lab, characters)
-    while len(samples) < most and room > tokens_for(lab, characters // 12):
+    least = max(tokens_for(lab, characters // 12), min(tokens_for(lab, 30), room // 2))  # a stub would only be cut off
+    while len(samples) < most and room > least:
         samples.append(draw(lab, len(samples), room))
         room -= max(len(samples[-1].ids) + tokens_for(lab, 14), tokens_for(lab, characters // most // 2))
     return samples

@@ -24,9 +24,7 @@ from ui.views.selection import chosen_context
 from ui.views.table import heatmap, value_name
 
 # Other pages' searches and cut-offs have no control here, so they do not apply here.
-_PLAIN = {
-    name: getattr(Settings, name) for name in ("find_rows", "find_columns", "shade", "size", "prompt", "top_k", "top_p")
-}
+_PLAIN = {name: getattr(Settings, name) for name in ("find_rows", "find_columns", "shade", "prompt", "top_k", "top_p")}
 
 
 def next_token_bars(lab: Lab) -> Content:
@@ -59,6 +57,11 @@ def generated_text(lab: Lab) -> Content:
     return Content("Generated text", lines=lines, actions=[new_sample(lab)])
 
 
+def _rows_shown(lab: Lab) -> int:
+    """A small vocabulary whole, or as much of a large one as reads on a projector."""
+    return 30 if lab.vocabulary.size <= 30 else 24
+
+
 def playground_view(desk: Desk, tools: Tools) -> None:
     panel(
         desk,
@@ -66,7 +69,7 @@ def playground_view(desk: Desk, tools: Tools) -> None:
         columns="39fr 28fr 33fr",
         rows="auto minmax(0, 1fr) minmax(0, 1fr)",
         sliders=[smoothing_slider(desk.settings), TEMPERATURE],
-        heatmap=Cell(lambda lab: heatmap(lab.using(**_PLAIN), whole_row=True), SMOOTHING),
+        heatmap=Cell(lambda lab: heatmap(lab.using(**_PLAIN, size=_rows_shown(lab)), whole_row=True), SMOOTHING),
         loss=Cell(loss_curve, SMOOTHING),
         bars=Cell(next_token_bars, DRAW),
         text=Cell(lambda lab: generated_text(lab.using(**_PLAIN)), DRAW),

@@ -43,7 +43,7 @@ def sources(lab: Lab) -> Content:
     finder, samples = lab.copy_finder, lab.once(batch)
     copies = [copy for sample in samples for copy in finder.copies(sample)]
     lines: list[Line] = [excerpt_line(lab.training, c.source, c.source + c.stop - c.start, 15) for c in copies[:20]]
-    nothing = [[Span("Nothing. A higher order with less smoothing will start to copy.", "remark")]]
+    nothing = [[Span("Nothing. Copying starts at higher orders, when there is little smoothing.", "remark")]]
     return Content(
         "Copied from the training text",
         f"Highlighted: a whole training document, or at least {finder.shortest} tokens in a row from one.",
@@ -70,7 +70,12 @@ def several_view(desk: Desk, tools: Tools) -> None:
 def at_temperature(lab: Lab, name: str, temperature: float) -> Content:
     lab = lab.using(temperature=temperature, top_k=0, top_p=1)
     lines = [sample_line(lab, sample, lab.copy_finder.copies(sample)) for sample in fill(lab, 400, most=9)]
-    return Content(f"{name}: T = {temperature:g}", lines=lines, actions=[new_sample(lab)] * (name == "Yours"))
+    return Content(
+        f"{name}: T = {temperature:g}",
+        "Yellow: copied from the training text.",
+        lines=lines,
+        actions=[new_sample(lab)] * (name == "Yours"),
+    )
 
 
 def temperatures_view(desk: Desk, tools: Tools) -> None:

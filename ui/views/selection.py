@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from lm import AddAlpha
 from lm.errors import InputError
 from lm.spelling import spell, unspell
-from lm.transitions import Context, frequent_contexts, frequent_followers
+from lm.transitions import Context, Transitions, frequent_contexts, frequent_followers
 from lm.vocabulary import Marker, Vocabulary
 from ui.lab import Lab
 from ui.settings import FIELDS
@@ -37,8 +40,17 @@ def chosen_context(lab: Lab) -> Context:
     opens_document = vocabulary.markers and context[:1] == (vocabulary.bos,)
     if (len(context) == length or opens_document) and vocabulary.bos not in context[opens_document:]:
         return context
-    common = common_contexts(lab)
-    return next((each for each in common if each and vocabulary[each[-1]].isalpha()), common[0])
+    return lab.cached(("telling context", length), lambda: _telling_context(lab))
+
+
+def _telling_context(lab: Lab) -> Context:
+    """Among common contexts, the one in the commonest n-gram that is all letters, such as "of the"."""
+    vocabulary, model = lab.vocabulary, lab.dataset.model(lab.settings.order, AddAlpha())
+    common = common_contexts(lab)[:20]
+    table = Transitions(model, common, frequent_followers(model, common, 20))
+    rows = [bool(context) and vocabulary[context[-1]].isalpha() for context in common]
+    columns = [vocabulary[token].isalpha() for token in table.tokens]
+    return common[int((table.counts * np.outer(rows, columns)).max(axis=1).argmax())]
 
 
 def chosen_token(lab: Lab, context: Context) -> int:

@@ -132,7 +132,8 @@ def rungs(lab: Lab) -> Content:
     table = pd.DataFrame(
         rows, columns=["Context", "c", "C", "T", "kept", "reserved", "lower", "total", value_name(lab)]
     )
-    notes = ["Each line is (kept + reserved × lower) / total, and “lower” is the result of the line below."]
+    notes = ["c is the count, C the context's total and T its distinct followers."]
+    notes += ["Each line is (kept + reserved × lower) / total, and “lower” is the result of the line below."]
     notes += ["* Counts of distinct preceding tokens."] * any(step.adjusted for step in steps)
     notes += ["A context with C = 0 passes straight to the line below."] * any(
         not step.context_total for step in steps[:-1]

@@ -148,7 +148,9 @@ def landing(lab: Lab) -> Content:
     separate = np.append(largest(now.drawn_from, _STRETCHES), now.token)
     starts = np.unique(np.concatenate([[0, len(now.drawn_from)], separate, separate + 1]))
     names = [
-        visible(lab.vocabulary[start]) if stop - start == 1 else f"{stop - start:,} rarer"
+        visible(lab.vocabulary[start])
+        if stop - start == 1
+        else f"{np.count_nonzero(now.drawn_from[start:stop]):,} rarer"
         for start, stop in zip(starts.tolist(), starts[1:].tolist(), strict=False)
     ]
     label, (low, high) = visible(lab.vocabulary[now.token]), edges[now.token : now.token + 2]
@@ -176,7 +178,7 @@ def stepping_view(desk: Desk, tools: Tools) -> None:
         desk,
         "sliders sliders sliders / text text text / counted smoothed tempered / landing landing landing",
         columns="1fr 1fr 1fr",
-        rows="auto minmax(84px, 20fr) minmax(0, 55fr) minmax(104px, 25fr)",
+        rows="auto minmax(84px, 20fr) minmax(160px, 55fr) minmax(104px, 25fr)",
         sliders=[smoothing_slider(desk.settings), TEMPERATURE, TOP_K, TOP_P],
         text=Cell(text_so_far, DRAW),
         counted=Cell(counted, DRAW),

@@ -24,14 +24,13 @@ from ui.views.notes import fallback_note
 from ui.views.passages import excerpt_line
 from ui.views.selection import chosen_context, chosen_token, common_contexts, spelled
 
-_SMALL_VOCABULARY = 30  # shown whole, unless fewer rows are asked for
 _MOST_NODES = 14
 _PLACES_SHOWN = 12
 
 
 def shown_table(lab: Lab) -> Transitions:
     settings, vocabulary = lab.settings, lab.vocabulary
-    size = _SMALL_VOCABULARY if settings.size == 24 and vocabulary.size <= _SMALL_VOCABULARY else settings.size
+    size = settings.size
 
     def look_up() -> Transitions:
         rows = common_contexts(lab)[:size]

@@ -167,7 +167,7 @@ def _editor(desk: Desk, tools: Tools, *, counts: bool = True) -> bool:
             return False
         controls.text(desk, "truth", "Each category and its true weight")
         if counts:
-            controls.text(desk, "observed", "Your own counts", placeholder="4 1 0", width=130)
+            controls.text(desk, "observed", "Your own counts", placeholder="optional", width=130)
     return counts and bool(desk.settings.observed)
 
 

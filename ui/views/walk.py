@@ -39,7 +39,13 @@ def short_text(lab: Lab) -> Text:
 
 def walk_view(desk: Desk, tools: Tools) -> None:
     with tools:
-        controls.text(desk, "walk", "Your own short text", width=420)
+        controls.text(
+            desk,
+            "walk",
+            "Your own short text",
+            placeholder="Type a few words to count instead of the example",
+            width=420,
+        )
     text = short_text(desk.lab())
     vocabulary, seconds = text.vocabulary, pair_positions(text).tolist()
     rows = [vocabulary.bos] * vocabulary.markers + list(range(len(vocabulary.types)))
@@ -72,7 +78,7 @@ def walk_view(desk: Desk, tools: Tools) -> None:
         selected = (None, None) if second is None else (rows.index(text.ids[second - 1]), int(text.ids[second]))
         labels = token_labels(vocabulary, rows), token_labels(vocabulary, range(vocabulary.size))
         return Content(
-            "The counts so far",
+            "The bigram counts so far",
             figure=transition_heatmap(
                 *labels, counts, None, "count", most=max(most, 3), most_numbered=24, selected=selected
             ),
