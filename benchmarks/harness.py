@@ -18,7 +18,7 @@ PROJECTOR: ViewportSize = {"width": 1366, "height": 768}
 _QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 _QUIET += ["--disable-component-update", "--disable-sync"]
 _IS_SETTLED = """() => document.querySelector('[data-test-script-state=notRunning]')
-    && document.querySelector('.live-panel, .message, .st-key-lesson-text, h4, [data-testid=stException]')
+    && document.querySelector(`.live-panel, .message, [class*=st-key-lesson-text], h4, [data-testid=stException]`)
     && !document.querySelector('[aria-busy=true], [data-stale=true], [data-testid=stSkeleton]')"""
 
 

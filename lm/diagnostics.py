@@ -35,46 +35,40 @@ def contexts_seen(training: Text, length: int) -> int:
 
 @dataclass(frozen=True)
 class Versatility:
-    token: int
+    gram: tuple[int, ...]
     count: int
     preceders: int  # distinct tokens seen before it
     usual_preceder: int
     usual_count: int
-    share_of_tokens: float  # what other methods fall back on
-    share_of_pairs: float  # of the distinct pairs, those that end in it: what Kneser-Ney falls back on
+    share_of_counts: float  # what other methods fall back on
+    share_of_contexts: float  # what Kneser-Ney falls back on
 
 
-def versatility(training: Text, how_many: int = 6) -> tuple[list[Versatility], list[Versatility]]:
-    """Among frequent tokens, those that follow the fewest contexts for their count, and those that follow the most."""
-    vocabulary, bigrams = training.vocabulary, training.counts.level(2)
-    frequencies, seconds = training.frequencies()[: len(vocabulary.types)], bigrams.tokens()
-    preceders = np.bincount(seconds, minlength=len(frequencies))[: len(frequencies)]
-    frequent = largest(frequencies, min(1000, max(4, len(frequencies) // (2 if len(frequencies) < 200 else 8))))
+def versatility(training: Text, length: int = 1, how_many: int = 6) -> tuple[list[Versatility], list[Versatility]]:
+    """Among frequent n-grams, those that follow the fewest tokens for their count, and those that follow the most."""
+    counts, vocabulary = training.counts, training.vocabulary
+    longer, suffixes, frequencies = counts.level(length + 1), counts.suffixes(length + 1), counts.level(length).counts
+    preceders = np.bincount(suffixes, minlength=len(frequencies))
+    frequent = largest(frequencies * (preceders > 0), int(np.clip(len(frequencies) // 8, 20, 1000)))
     frequent = frequent[preceders[frequent] > 0]
 
-    by_count = np.argsort(bigrams.counts, kind="stable")
-    usual_pair = np.zeros(vocabulary.bos + 1, dtype=np.int64)
-    usual_pair[seconds[by_count]] = by_count  # the last one written, the commonest, stays
-    pairs = usual_pair[frequent]
+    by_count = np.argsort(longer.counts, kind="stable")
+    usual = np.zeros(len(frequencies), dtype=np.int64)
+    usual[suffixes[by_count]] = by_count  # the last one written, the commonest, stays
+    usual, total = usual[frequent], int(frequencies.sum())
+    columns = (counts.spell(length + 1, usual), frequencies[frequent], preceders[frequent], longer.counts[usual])
     found = [
-        Versatility(token, count, contexts, before, times, count / training.event_count, contexts / len(bigrams))
-        for token, count, contexts, before, times in np.stack(
-            [
-                frequent,
-                frequencies[frequent],
-                preceders[frequent],
-                training.counts.spell(2, pairs)[:, 0],
-                bigrams.counts[pairs],
-            ]
-        ).T.tolist()
+        Versatility(tuple(gram), count, contexts, before, times, count / total, contexts / len(longer))
+        for (before, *gram), count, contexts, times in zip(*(column.tolist() for column in columns), strict=True)
     ]
     found.sort(key=lambda each: each.preceders / each.count)
     half = len(found) // 2
-    # Words that merely open sentences also have few preceders. Those tied to another word make the point better.
-    narrow = sorted(
-        found[:half], key=lambda each: not (vocabulary[each.token] + vocabulary[each.usual_preceder]).isalpha()
-    )
-    return narrow[:how_many], found[half:][::-1][:how_many]
+
+    # Words that merely open sentences also have few preceders. Those tied to other letters make the point better.
+    def has_signs(each: Versatility) -> bool:
+        return not all(vocabulary[token].isalpha() for token in (each.usual_preceder, *each.gram))
+
+    return sorted(found[:half], key=has_signs)[:how_many], found[half:][::-1][:how_many]
 
 
 def fallback_orders(model: Model) -> list[int]:

@@ -22,7 +22,7 @@ SIMPLE_ALPHABET = string.ascii_letters + string.digits + " \n,.!?'-"  # 70 symbo
 
 # A word keeps its combining marks (part of \w here) and inner apostrophes; any other visible sign stands alone.
 _WORD_OR_SIGN = regex.compile(r"\w+(?:['’]\w+)*|\X")
-_CLOSING_SIGNS = frozenset(".,;:!?)]}”…")
+_CLOSING_SIGNS = frozenset(".,;:!?)]}”’…")
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,7 @@ def test_a_frequent_word_with_one_preceder_is_found():
     documents = [f"{word} san francisco {word} glasses" for word in "abcdef"]
     model = lm.fit(documents, "word")
     narrow = diagnostics.versatility(model.training)[0][0]
-    assert (model.vocabulary[narrow.token], narrow.count, narrow.preceders) == ("francisco", 6, 1)
+    assert (model.vocabulary[narrow.gram[0]], narrow.count, narrow.preceders) == ("francisco", 6, 1)
     assert model.vocabulary[narrow.usual_preceder] == "san"
 
 

@@ -14,7 +14,7 @@ def test_walk_every_step(tab, key):
     tab.open("lessons")
     with tab.changing():
         tab.page.locator(f".st-key-start-{key} button").click()
-    text = tab.page.locator(".st-key-lesson-text")
+    text = tab.page.locator("[class*=st-key-lesson-text]")
     for number, step in enumerate(lesson.steps, start=1):
         assert int(tab.query.get("lesson_step", 1)) == number
         expect(text).to_contain_text("Work it out." if step.answer else "Predict.")

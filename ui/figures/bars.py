@@ -122,7 +122,7 @@ def cumulative_bar(edges: Floats, labels: Sequence[str], draw: float, chosen: in
         "marker": {"symbol": "triangle-down", "size": 18, "color": DRAW},
         "hoverinfo": "x",
     }
-    needle = {"type": "line", "x0": draw, "x1": draw, "y0": 0.25, "y1": 0.6, "line": {"width": 2}}
+    needle = {"type": "line", "x0": draw, "x1": draw, "y0": 0.25, "y1": 0.6, "line": {"width": 2, "color": DRAW}}
     yaxis = {"visible": False, "range": [-0.45, 0.8]}
     xaxis = {"range": [0, 1], "dtick": 0.1, "showgrid": False}
     return figure([stretches, pointer], (4, 12, 22, 12), xaxis=xaxis, yaxis=yaxis, barmode="overlay", shapes=[needle])

@@ -100,22 +100,25 @@ def play(desk: Desk) -> None:
     def filled(text: str) -> str:
         return PLACEHOLDER.sub(lambda match: number(values[match[1]], 4), text)
 
-    telling, asking = st.container(key="lesson-text").columns([9, 11], gap="medium")
+    shows_view = st.session_state.revealed or not step.hide_view
+    telling, asking = st.container(key="lesson-text" if shows_view else "lesson-text-alone").columns(
+        [9, 11], gap="medium"
+    )
     telling.markdown(filled(step.text))
     with asking:
-        revealed = _question(filled(step.predict), filled(step.reveal), values.get("answer"), step.hide_view)
+        _question(filled(step.predict), filled(step.reveal), values.get("answer"), step.hide_view)
     if step_desk.problem:
         message(step_desk.problem, is_error=True)
         step_desk.problem = ""
-    if revealed or not step.hide_view:
+    if shows_view:
         with st.container(key="lesson-view", gap="xsmall"):
             VIEWS[step.view](step_desk, controls.row())
 
 
-def _question(ask: str, solution: str, answer: float | None, hides_view: bool) -> bool:
+def _question(ask: str, solution: str, answer: float | None, hides_view: bool) -> None:
     if st.session_state.revealed:
         st.markdown(f":gray[{ask}] " * bool(ask) + f"**Answer.** {solution}" * bool(solution))
-        return True
+        return
     if ask:
         st.markdown(f"**{'Predict' if answer is None else 'Work it out'}.** {ask}")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -141,4 +144,3 @@ def _question(ask: str, solution: str, answer: float | None, hides_view: bool) -
                 st.text(str(error))
         if solution or hides_view:
             st.button("Show the answer", on_click=st.session_state.update, args=[{"revealed": True}])
-    return False

@@ -20,6 +20,8 @@ from ui.views.losses import loss_axis
 from ui.views.notes import conventions, interval_text, judgement, resampling_note
 from ui.views.tuning import loss_span
 
+_MOST_KEPT = 80_000_000  # tokens times order; beyond it, the smaller models would crowd the corpus out of the cache
+
 
 def rival(lab: Lab) -> Lab:
     settings = lab.settings
@@ -87,12 +89,23 @@ def compare_view(desk: Desk, tools: Tools) -> None:
     )
 
 
-def learning(lab: Lab) -> Content:
+def _learning_losses(lab: Lab) -> tuple[list[int], list[float], list[float]]:
     order, smoothing = lab.settings.order, lab.smoothing
-    curve = lab.cached(("learning", order, smoothing.adjusts_counts), lambda: learning_curve(lab.model, lab.held_out))
-    sizes = [point.tokens for point in curve] + [lab.training.token_count]
-    training = [point.training.loss(smoothing) for point in curve] + [lab.loss(lab.training)]
-    held_out = [point.held_out.loss(smoothing) for point in curve] + [lab.loss(lab.held_out)]
+    if lab.training.token_count * order > _MOST_KEPT:
+        curve = learning_curve(lab.model, lab.held_out)
+    else:
+        curve = lab.cached(
+            ("smaller models", order, smoothing.adjusts_counts), lambda: learning_curve(lab.model, lab.held_out)
+        )
+    return (
+        [point.tokens for point in curve] + [lab.training.token_count],
+        [point.training.loss(smoothing) for point in curve] + [lab.loss(lab.training)],
+        [point.held_out.loss(smoothing) for point in curve] + [lab.loss(lab.held_out)],
+    )
+
+
+def learning(lab: Lab) -> Content:
+    sizes, training, held_out = lab.cached(("learning", lab.model_key), lambda: _learning_losses(lab))
     series = [
         Series(name, list(map(lab.in_units, losses)), colour)
         for name, losses, colour in (("training", training, TRAINING), ("held-out", held_out, HELD_OUT))

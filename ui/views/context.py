@@ -18,7 +18,7 @@ from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.live.sliders import TEMPERATURE
 from ui.methods import SMOOTHING, smoothing_slider
-from ui.views.passages import draw, fill, sample_line, tokens_for
+from ui.views.passages import draw, fill, sample_line
 from ui.views.playground import new_sample
 from ui.views.tuning import loss_by_order
 
@@ -32,7 +32,7 @@ LANDMARKS = {
     "atoms in your body": 7e27,
     "water molecules in the oceans": 4.6e46,
 }
-_SHARE_SAMPLES, _SHARE_CHARACTERS = 100, 600  # per order, for the copied share
+_SHARE_SAMPLES = 100  # at most, per order, for the copied share
 
 
 def sampler(lab: Lab, order: int) -> Lab:
@@ -74,11 +74,15 @@ def table_size(lab: Lab) -> Content:
     )
 
 
+def _share_tokens(lab: Lab) -> int:
+    return lab.affordable(600 if lab.settings.unit == "char" else 200, MAX_ORDER)
+
+
 def _copied_share(lab: Lab) -> float:
     drawn: list[lm.Sample] = []
-    room = tokens_for(lab, _SHARE_CHARACTERS)
+    room = _share_tokens(lab)
     while room > 0 and len(drawn) < _SHARE_SAMPLES:
-        drawn.append(draw(lab, len(drawn), tokens_for(lab, _SHARE_CHARACTERS // 2)))
+        drawn.append(draw(lab, len(drawn), _share_tokens(lab) // 2))
         room -= len(drawn[-1].ids)
     return lab.copy_finder.copied_share(drawn)
 
@@ -98,8 +102,7 @@ def shares(lab: Lab) -> Content:
     columns = {"order": list(ORDERS)} | {each.name: list(each.values) for each in series}
     return Content(
         "It remembers, or is lost",
-        f"Copying is measured on about {tokens_for(lab, _SHARE_CHARACTERS)} "
-        "generated tokens at each order, so it is rough.",
+        f"Copying is measured on about {_share_tokens(lab)} generated tokens at each order, so it is rough.",
         readings=readings,
         figure=drawn,
         data=lambda: pd.DataFrame(columns),

@@ -12,7 +12,7 @@ from ui.figures.bars import Series
 from ui.figures.curves import curves, whole_axis
 from ui.figures.style import DASHES, SERIES
 from ui.lab import Lab
-from ui.labels import percent, token_labels
+from ui.labels import context_label, percent
 from ui.live.content import Content, Reading, plain
 from ui.live.frames import Cell
 from ui.live.panel import panel
@@ -25,26 +25,27 @@ from ui.views.tuning import depth_control
 def _versatility_table(lab: Lab, found: Sequence[Versatility]) -> pd.DataFrame:
     rows = []
     for each in found:
-        token, usual = token_labels(lab.vocabulary, [each.token, each.usual_preceder])
+        token, usual = (context_label(lab.vocabulary, ids) for ids in (each.gram, [each.usual_preceder]))
         rows.append(
             (
                 token,
                 each.count,
                 each.preceders,
                 f"{usual} ({percent(each.usual_count / each.count)})",
-                each.share_of_tokens,
-                each.share_of_pairs,
+                each.share_of_counts,
+                each.share_of_contexts,
             )
         )
     return pd.DataFrame(
         rows,
-        columns=["Token", "Count", "Contexts", "Most often after", "Share by count", "Share by contexts"],
+        columns=["Text", "Count", "Contexts", "Most often after", "Share by count", "Share by contexts"],
     )
 
 
 def kneser_ney_view(desk: Desk, tools: Tools) -> None:
     def side(lab: Lab, which: int, title: str, remark: str) -> Content:
-        found = lab.cached("versatility", lambda: versatility(lab.training, 8))[which]
+        length = 3 if lab.settings.unit == "char" else 1  # a single letter follows nearly every other
+        found = lab.cached("versatility", lambda: versatility(lab.training, length, 8))[which]
         return Content(title, lines=plain(remark), table=_versatility_table(lab, found))
 
     narrow = (
