@@ -1,5 +1,6 @@
 """From a text file to held-out perplexity, alternating with KenLM and nltk.lm. Every tenth line is held out."""
 
+import gc
 import math
 import multiprocessing
 import re
@@ -100,6 +101,8 @@ def _nltk_perplexity(path: Path) -> tuple[float, Any]:
 def against_nltk(path: Path, rounds: int) -> None:
     ours, theirs = [], []
     for _ in range(rounds):
+        peer: Any = None
+        gc.collect()  # so that neither pays for the other's garbage
         ours.append(timed(lambda: our_perplexity(path, "whitespace", 3, lm.AddAlpha(ALPHA)))[0])
         seconds, (_, peer) = timed(lambda: _nltk_perplexity(path))
         theirs.append(seconds)
@@ -170,6 +173,6 @@ def run(texts: dict[str, Path]) -> None:
     else:
         print("KenLM's lmplz and query are not on PATH, so it is left out.")
     for name in ("war-and-peace", "frankenstein"):
-        against_nltk(texts[name], 3)
+        against_nltk(texts[name], 5)
     for unit, order in (("whitespace", 3), ("char", 6)):
         alpha_curve(texts["war-and-peace"], unit, order, 5)

@@ -105,7 +105,8 @@ def _words(documents: list[str], split_signs: bool) -> Tokens:
     rank = np.empty(len(types), dtype=np.int32)
     rank[order.to_numpy()] = np.arange(len(types))
     tokens = Tokens(types.take(order).to_pylist(), rank[codes], lengths)
-    pa.default_memory_pool().release_unused()
+    if len(codes) > 1 << 21:  # Arrow would hold on to hundreds of megabytes that counting needs
+        pa.default_memory_pool().release_unused()
     return tokens
 
 
