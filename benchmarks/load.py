@@ -37,8 +37,8 @@ async def act(visitor: Visitor, choose: random.Random) -> float:
     return await visitor.change({name: choose.choice(options[name])})
 
 
-async def student(server: Server, number: int, seconds: float, delays: list[float]) -> int:
-    choose, end = random.Random(number), time.monotonic() + seconds
+async def student(server: Server, name: str, seconds: float, delays: list[float]) -> int:
+    choose, end = random.Random(name), time.monotonic() + seconds
     await asyncio.sleep(choose.uniform(0, PAUSE))
     async with visit(server) as visitor:
         await visitor.open("", f"corpus={choose.choice(CORPORA)}")
@@ -52,7 +52,9 @@ def room(
     server: Server, visitors: int, seconds: float, title: str, meanwhile: Callable[[], None] = lambda: None
 ) -> None:
     async def everyone() -> list[int]:
-        students = asyncio.gather(*(student(server, number, seconds, delays) for number in range(visitors)))
+        students = asyncio.gather(
+            *(student(server, f"{title} {number}", seconds, delays) for number in range(visitors))
+        )
         return (await asyncio.gather(students, asyncio.to_thread(meanwhile)))[0]
 
     delays: list[float] = []
