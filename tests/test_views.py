@@ -104,7 +104,7 @@ def test_figures_are_valid_plotly_and_frames_match_reruns(name, sent):
     desk = Desk(starting_settings("cook"))
     desk.look_at_test()
     VIEWS[name](desk, MagicMock())
-    scene: Scene = panel.st.session_state["scenes"]["panel"][-1]
+    scene: Scene = panel.st.session_state["scenes"][-1]
     for cell_name, cell in sent[0]["cells"].items():
         assert cell["title"]
         if cell["figure"]:

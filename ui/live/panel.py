@@ -1,4 +1,4 @@
-"""Put a live panel on the page."""
+"""Put a live panel on the page. A page has at most one."""
 
 import functools
 import json
@@ -35,7 +35,6 @@ def panel(
     rows: str = "",
     sliders: Sequence[Slider | None] = (),
     height: int | None = None,
-    key: str = "panel",
     **cells: Cell,
 ) -> None:
     """Cells and a row of sliders, in a grid.
@@ -48,20 +47,18 @@ def panel(
     scene = Scene(desk.settings, cells, [slider.setting for slider in shown])
     contents = {name: cell.content(lab).to_json() for name, cell in cells.items()}
     # The scene before this one stays reachable too, for a drag that is under way.
-    scenes = st.session_state.setdefault("scenes", {})
-    scenes[key] = [*scenes.get(key, [])[-1:], scene]
-
-    widget = f"{key}-{re.sub(r'[^a-z]+', '-', layout)}"
+    st.session_state["scenes"] = [*st.session_state.get("scenes", [])[-1:], scene]
+    widget = f"panel-{re.sub(r'[^a-z]+', '-', layout)}"
 
     def commit() -> None:
         if message := st.session_state.get(widget, {}).get("commit"):
-            st.session_state[f"{key} acknowledged"] = message["id"]
+            st.session_state["acknowledged"] = message["id"]
             desk.change(message["changes"])
 
     rows = rows or "auto " * ("sliders" in layout) + "minmax(0, 1fr)"
     data = {
         "token": scene.token,
-        "acknowledged": st.session_state.get(f"{key} acknowledged"),
+        "acknowledged": st.session_state.get("acknowledged"),
         "plotly": plotly.__version__,
         "templates": TEMPLATES,
         "grid": {"areas": layout.split(" / "), "columns": columns, "rows": rows, "height": height},
