@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 from benchmarks.harness import settle
 
 INPUTS = Path(__file__).parent.parent / "inputs"
+PANEL_TOKEN = "document.querySelector('.live-panel')?.parentElement.livePanel.data.token"
 
 
 class Tab:
@@ -20,9 +21,11 @@ class Tab:
     @contextmanager
     def changing(self):
         """Wait for what is done inside to reach the address and the screen."""
-        before = self.page.url
+        before, panel = self.page.url, self.page.evaluate(PANEL_TOKEN)
         yield
         self.page.wait_for_function("before => location.href !== before", arg=before)
+        # The address changes as a rerun starts, and the panel gets a new token only as it ends.
+        self.page.wait_for_function(f"old => !old || {PANEL_TOKEN} !== old", arg=panel)
         settle(self.page)
 
     @property
