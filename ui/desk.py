@@ -25,10 +25,10 @@ class Desk:
 
     def change(self, changes: Mapping[str, object]) -> None:
         try:
-            corpus = changes.get("corpus", self.settings.corpus)
-            start = self.settings if corpus == self.settings.corpus else switch_corpus(self.settings, str(corpus))
-            if corpus != self.settings.corpus:
-                start = start.changed({"looks": sum(seen == corpus for seen, _ in self._test_looks)})
+            start, corpus = self.settings, changes.get("corpus", self.settings.corpus)
+            if corpus != start.corpus:
+                looks = sum(seen == corpus for seen, _ in self._test_looks)
+                start = switch_corpus(start, str(corpus)).changed({"looks": looks})
             if "cut" in changes and (changes["cut"] == "file") != (start.cut == "file"):
                 changes = {"markers": changes["cut"] != "file", **changes}  # a stream has no documents to mark
             if any(changes[name] != getattr(start, name) for name in changes.keys() & DATA_FIELDS):

@@ -133,10 +133,8 @@ class Lab:
 
     def cached(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """A result that depends on the data and on `key` alone."""
-        prepared, shared = (
-            self.prepared,
-            (self.training, self.training.counts, self.vocabulary, self.dataset.validation),
-        )
+        prepared = self.prepared
+        shared = (self.training, self.training.counts, self.vocabulary, self.dataset.validation)
         return CACHE.derive(prepared.key, prepared, (prepared.identity, key), make, shared)
 
     @remembered
@@ -182,8 +180,10 @@ class Lab:
     def score(self, part: Text) -> lm.Score:
         return self.dataset.score(part, self.settings.order, self.smoothing)
 
-    def loss(self, part: Text) -> float:
-        return self.cached(("loss", id(part), self.model_key), lambda: self.score(part).loss)
+    def loss(self, part: Text, smoothing: lm.Smoothing | None = None) -> float:
+        """Under the current smoothing, or another at the same order."""
+        model = self.settings.order, smoothing or self.smoothing
+        return self.cached(("loss", id(part), model), lambda: self.dataset.score(part, *model).loss)
 
     def interval(self, part: Text) -> Interval:
         return self.cached(

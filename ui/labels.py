@@ -84,5 +84,9 @@ def from_log(log_probability: float) -> str:
     return f"{10**rest:.3f}×10{superscript(int(exponent))}"
 
 
+def log_unit(settings: Settings) -> str:
+    return "bits" if settings.bits else "nats"
+
+
 def loss_unit(settings: Settings) -> str:
-    return f"{'bits' if settings.bits else 'nats'} per token"
+    return f"{log_unit(settings)} per token"

@@ -141,6 +141,10 @@ def limits(name: str) -> tuple[float, float]:
     return FIELDS[name].metadata["range"]
 
 
+def next_seed(seed: int) -> int:
+    return (seed + 1) % int(limits("seed")[1])
+
+
 def starting_settings(corpus: str) -> Settings:
     return Settings().changed({"corpus": corpus, **PRESETS.get(corpus, {})})
 

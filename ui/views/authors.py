@@ -17,12 +17,12 @@ from ui.desk import Desk
 from ui.figures.heatmap import number_grid
 from ui.figures.style import SERIES, tint
 from ui.lab import Lab
-from ui.labels import loss_text, percent, visible
+from ui.labels import log_unit, loss_text, percent, visible
 from ui.live.content import Action, Content, Reading, Span
 from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.methods import SMOOTHING, smoothing_slider
-from ui.settings import MOST_AUTHORS
+from ui.settings import MOST_AUTHORS, next_seed
 from ui.uploading import upload_popover
 
 _DECISIVE_NATS = 3  # a token with this much evidence gets the full colour
@@ -96,8 +96,7 @@ def verdict(lab: Lab) -> Content:
     headline = "The models tie."
     if result.winner is not None:
         headline = (
-            f"Likelier from “{names[first]}”, by {loss_text(result.margin, lab.settings, 1)} "
-            f"{'bits' if lab.settings.bits else 'nats'}."
+            f"Likelier from “{names[first]}”, by {loss_text(result.margin, lab.settings, 1)} {log_unit(lab.settings)}."
         )
     return Content(
         "The verdict, token by token",
@@ -107,7 +106,7 @@ def verdict(lab: Lab) -> Content:
             for at in (first, second)
         ],
         lines=[[Span(headline, "given large")], chips],
-        actions=[Action("Try a held-out text", {"mystery": "", "seed": (lab.settings.seed + 1) % 10**9})],
+        actions=[Action("Try a held-out text", {"mystery": "", "seed": next_seed(lab.settings.seed)})],
         data=lambda: pd.DataFrame(
             lab.in_units(-result.token_losses.T), columns=names, index=[visible(t) for t in result.tokens]
         ).reset_index(names="token", allow_duplicates=True),

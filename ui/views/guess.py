@@ -16,6 +16,7 @@ from ui.labels import number, phrase, token_labels, visible
 from ui.live.content import Action, Content, Line, Reading, Span
 from ui.live.frames import Cell
 from ui.live.panel import panel
+from ui.settings import next_seed
 from ui.views.passages import join, tokens_for
 from ui.views.table import value_name
 
@@ -63,7 +64,7 @@ def question(lab: Lab) -> Content:
     has_next = game.revealed and game.round + 1 < len(game.positions)
     actions = [
         Action("Next round", {"round": game.round + 1} if has_next else None),
-        Action("New game", {"game": (lab.settings.game + 1) % 10**9, "guesses": "", "round": 0}),
+        Action("New game", {"game": next_seed(lab.settings.game), "guesses": "", "round": 0}),
     ]
     note = (
         "The model sees only the part in bold. ⟨eos⟩ means that the text ends here. Type any token that has no button."

@@ -1,4 +1,4 @@
-"""Training and held-out loss against a smoothing parameter, and the words that go with a score."""
+"""Training and held-out loss against a smoothing parameter, and beside the baselines."""
 
 import math
 from collections.abc import Sequence

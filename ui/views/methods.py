@@ -71,12 +71,7 @@ def losses_by_method(lab: Lab) -> dict[str, list[float]]:
 
     def loss(method: str, order: int) -> float:
         each = lab.using(method=method, order=order)
-        if not settings.tune_all:
-            return each.loss(lab.held_out)
-        best = each.best_parameters()
-        return lab.cached(
-            ("loss", id(lab.held_out), (order, best)), lambda: lab.dataset.score(lab.held_out, order, best).loss
-        )
+        return each.loss(lab.held_out, each.best_parameters() if settings.tune_all else None)
 
     orders = range(1, settings.depth + 1)
     return {METHODS[key].title: [lab.in_units(loss(key, order)) for order in orders] for key in SCORED_METHODS}

@@ -17,7 +17,7 @@ from ui.live.frames import Cell
 from ui.live.panel import panel
 from ui.live.sliders import TEMPERATURE
 from ui.methods import DRAW, SMOOTHING, smoothing_slider
-from ui.settings import Settings
+from ui.settings import Settings, next_seed
 from ui.views.losses import loss_curve
 from ui.views.passages import fill, sample_line
 from ui.views.selection import chosen_context
@@ -49,7 +49,7 @@ def next_token_bars(lab: Lab) -> Content:
 
 
 def new_sample(lab: Lab, label: str = "New sample") -> Action:
-    return Action(label, {"seed": (lab.settings.seed + 1) % 10**9, "picks": ""})
+    return Action(label, {"seed": next_seed(lab.settings.seed), "picks": ""})
 
 
 def generated_text(lab: Lab) -> Content:

@@ -92,9 +92,11 @@ def temperatures_view(desk: Desk, tools: Tools) -> None:
     )
 
 
-def frequencies(lab: Lab) -> tuple[str, pd.DataFrame]:
+def frequencies(lab: Lab) -> tuple[str, pd.DataFrame, float]:
+    """The context's label, the numbers, and the top of their axis."""
     context, model = typed_context(lab), lab.model
-    row = lab.decoding.apply(model.row(model.evidence.chain(context)))
+    smoothed = SmoothedRow.of_context(model, context)
+    row = lab.decoding.apply(smoothed.after)
     if not row.any():
         raise lm.InputError("Nothing ever followed this context, so there is nothing to draw.")
     check, tokens = monte_carlo(row, lab.settings.draws, lab.settings.seed), frequent_followers(model, [context], 10)
@@ -104,11 +106,11 @@ def frequencies(lab: Lab) -> tuple[str, pd.DataFrame]:
         "Frequency": check.frequencies[tokens],
         "Standard error": check.standard_errors[tokens],
     }
-    return context_label(lab.vocabulary, context), pd.DataFrame(columns)
+    return context_label(lab.vocabulary, context), pd.DataFrame(columns), steady_top(smoothed.counts)
 
 
 def frequency_bars(lab: Lab) -> Content:
-    context, table = lab.once(frequencies)
+    context, table, top = lab.once(frequencies)
     target, drawn, error = (table[column].to_numpy() for column in table.columns[1:])
     series = [
         Series("probability", target, DRAW_COLOUR, *two_standard_errors(target, error)),
@@ -119,12 +121,7 @@ def frequency_bars(lab: Lab) -> Content:
         "About 19 frequencies in 20 fall within their whisker. "
         "This checks the sampler, not whether the model is right.",
         [Reading("Probability ± 2 standard errors", "", DRAW_COLOUR), Reading("Frequency", "", NEUTRAL)],
-        bars(
-            table["Token"].tolist(),
-            series,
-            "Probability",
-            steady_top(SmoothedRow.of_context(lab.model, typed_context(lab)).counts),
-        ),
+        bars(table["Token"].tolist(), series, "Probability", top),
         actions=[new_sample(lab, "Draw again")],
     )
 

@@ -16,7 +16,7 @@ from ui.figures.bars import Series, bars, cumulative_bar, steady_top
 from ui.figures.style import DRAW as DRAW_COLOUR
 from ui.figures.style import MODEL, TRAINING
 from ui.lab import Lab
-from ui.labels import STOP_REASONS, context_label, loss_text, number, token_labels, visible
+from ui.labels import STOP_REASONS, context_label, log_unit, loss_text, number, token_labels, visible
 from ui.live.content import Action, Content, Reading, Span
 from ui.live.frames import Cell
 from ui.live.panel import panel
@@ -109,9 +109,7 @@ def _stage(lab: Lab, title: str, values: Floats | Ints, name: str, colour: str, 
 
 
 def _entropy(lab: Lab, distribution: Floats) -> Reading:
-    return Reading(
-        f"Entropy ({'bits' if lab.settings.bits else 'nats'})", loss_text(entropy(distribution), lab.settings)
-    )
+    return Reading(f"Entropy ({log_unit(lab.settings)})", loss_text(entropy(distribution), lab.settings))
 
 
 def counted(lab: Lab) -> Content:
