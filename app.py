@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from ui import server, shell
+from ngram_explorer import server
+from ngram_explorer.layout import shell
 
 
 def main() -> None:

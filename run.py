@@ -47,7 +47,7 @@ def main(arguments: list[str]) -> None:
             install(group)
     else:
         install("app")
-        python("-m", "ui.launcher", *arguments)
+        python("-m", "ngram_explorer.launcher", *arguments)
 
 
 if __name__ == "__main__":

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from ui.figures.style import TEMPLATES
-from ui.lab import Lab
-from ui.live.sliders import ALPHA, TEMPERATURE
-from ui.settings import from_query
-from ui.views.losses import loss_curve
-from ui.views.playground import generated_text, next_token_bars
-from ui.views.table import heatmap
+from ngram_explorer.figures.style import TEMPLATES
+from ngram_explorer.live.sliders import ALPHA, TEMPERATURE
+from ngram_explorer.results.experiment import Lab
+from ngram_explorer.state.settings import from_query
+from ngram_explorer.views.losses import loss_curve
+from ngram_explorer.views.playground import generated_text, next_token_bars
+from ngram_explorer.views.table import heatmap
 
 st.set_page_config(layout="wide")
 settings = from_query(st.query_params.to_dict())

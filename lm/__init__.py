@@ -5,20 +5,28 @@ reading, splitting, tokens, vocabulary, text, levels, counting, counts,
 evidence, smoothing, recurrence, model, sampling, scoring.
 """
 
-from lm.arpa import write_arpa
-from lm.dataset import Dataset
 from lm.decoding import Decoding
 from lm.errors import InputError
-from lm.model import Model, fit
+from lm.ngram.arpa import write_arpa
+from lm.ngram.model import Model, fit
+from lm.ngram.smoothing import (
+    AbsoluteDiscount,
+    AddAlpha,
+    JelinekMercer,
+    KneserNey,
+    Smoothing,
+    StupidBackoff,
+    WittenBell,
+)
+from lm.ngram.tuning import tune
 from lm.reading import read_documents
 from lm.sampling import Sample
 from lm.scoring import Score
-from lm.smoothing import AbsoluteDiscount, AddAlpha, JelinekMercer, KneserNey, Smoothing, StupidBackoff, WittenBell
-from lm.splitting import Split, split
-from lm.tokens import SIMPLE_ALPHABET, Tokeniser
-from lm.tuning import tune
+from lm.text.dataset import Dataset
+from lm.text.splitting import Split, split
+from lm.text.tokens import SIMPLE_ALPHABET, Tokeniser
+from lm.text.vocabulary import BOS, EOS, UNK
 from lm.uncertainty import difference, loss_interval
-from lm.vocabulary import BOS, EOS, UNK
 
 __all__ = [
     "BOS",

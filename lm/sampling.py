@@ -9,7 +9,7 @@ import numpy as np
 from lm.decoding import Decoding, land
 
 if TYPE_CHECKING:
-    from lm.model import Model
+    from lm.ngram.model import Model
 
 ENDED, LENGTH_CAP, DEAD_END = "eos", "length cap", "dead end"
 

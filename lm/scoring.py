@@ -9,10 +9,10 @@ import numpy as np
 
 from lm.arrays import MISSING, Floats, Ints, largest, remembered, run_edges, sum_between
 from lm.errors import InputError
-from lm.evidence import Evidence, Match, Rung
-from lm.recurrence import Step, climb
-from lm.smoothing import Smoothing
-from lm.text import Text
+from lm.ngram.evidence import Evidence, Match, Rung
+from lm.ngram.recurrence import Step, climb
+from lm.ngram.smoothing import Smoothing
+from lm.text.encoded import Text
 
 Loss = TypeVar("Loss", float, Floats)
 

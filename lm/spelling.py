@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 import regex
 
-from lm.vocabulary import BOS, EOS, UNK, Marker
+from lm.text.vocabulary import BOS, EOS, UNK, Marker
 
 _MARKER_NAMES = {BOS: "<s>", EOS: "</s>", UNK: "<unk>"}
 _MARKERS_BY_NAME = {name: marker for marker, name in _MARKER_NAMES.items()}

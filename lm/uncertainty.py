@@ -13,8 +13,8 @@ import numpy as np
 from lm.arrays import Floats, Ints
 from lm.errors import InputError
 from lm.scoring import Score
-from lm.splitting import duplicate_groups
-from lm.text import Text
+from lm.text.encoded import Text
+from lm.text.splitting import duplicate_groups
 
 RESAMPLES = 1000
 ENOUGH_UNITS = 30  # with fewer, the interval is itself unreliable

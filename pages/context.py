@@ -1,6 +1,6 @@
-from ui import controls, formulas
-from ui.header import model_bar, open_page
-from ui.views.context import cost_view, samples_view
+from ngram_explorer.layout import controls, formulas
+from ngram_explorer.layout.header import model_bar, open_page
+from ngram_explorer.views.context import cost_view, samples_view
 
 desk = open_page(
     "Context",

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from ui import corpus_controls, formulas
-from ui.header import open_page
-from ui.views.corpus import corpus_view
+from ngram_explorer.layout import corpus_controls, formulas
+from ngram_explorer.layout.header import open_page
+from ngram_explorer.views.corpus import corpus_view
 
 desk = open_page(
     "Corpus",

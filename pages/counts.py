@@ -1,7 +1,7 @@
-from ui import controls, formulas
-from ui.header import model_bar, open_page
-from ui.views.table import graph_view, table_view
-from ui.views.walk import walk_view
+from ngram_explorer.layout import controls, formulas
+from ngram_explorer.layout.header import model_bar, open_page
+from ngram_explorer.views.table import graph_view, table_view
+from ngram_explorer.views.walk import walk_view
 
 desk = open_page(
     "Counts",

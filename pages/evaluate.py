@@ -1,8 +1,8 @@
-from ui import controls, formulas
-from ui.header import model_bar, open_page
-from ui.views.comparing import compare_view, learning_view
-from ui.views.scores import baselines_view, sentence_view, surprises_view, test_view
-from ui.views.tuning import tune_button, tuning_view
+from ngram_explorer.layout import controls, formulas
+from ngram_explorer.layout.header import model_bar, open_page
+from ngram_explorer.views.comparing import compare_view, learning_view
+from ngram_explorer.views.scores import baselines_view, sentence_view, surprises_view, test_view
+from ngram_explorer.views.tuning import tune_button, tuning_view
 
 desk = open_page(
     "Evaluate",

@@ -1,7 +1,7 @@
-from ui import controls, formulas
-from ui.header import model_bar, open_page
-from ui.views.samples import monte_carlo_view, several_view, temperatures_view
-from ui.views.stepping import stepping_view
+from ngram_explorer.layout import controls, formulas
+from ngram_explorer.layout.header import model_bar, open_page
+from ngram_explorer.views.samples import monte_carlo_view, several_view, temperatures_view
+from ngram_explorer.views.stepping import stepping_view
 
 desk = open_page(
     "Generate",

@@ -1,6 +1,6 @@
-from ui import formulas
-from ui.header import model_bar, open_page
-from ui.views.guess import guess_view
+from ngram_explorer.layout import formulas
+from ngram_explorer.layout.header import model_bar, open_page
+from ngram_explorer.views.guess import guess_view
 
 desk = open_page(
     "Guess",

@@ -1,7 +1,7 @@
-from ui import formulas
-from ui.header import open_page
-from ui.lessons import player
-from ui.shell import current_desk
+from ngram_explorer.layout import formulas
+from ngram_explorer.layout.header import open_page
+from ngram_explorer.layout.shell import current_desk
+from ngram_explorer.lessons import player
 
 desk = current_desk()
 if desk.settings.lesson:

@@ -1,7 +1,7 @@
-from ui import formulas
-from ui.header import model_bar, open_page
-from ui.views.playground import playground_view
-from ui.views.tuning import tune_button
+from ngram_explorer.layout import formulas
+from ngram_explorer.layout.header import model_bar, open_page
+from ngram_explorer.views.playground import playground_view
+from ngram_explorer.views.tuning import tune_button
 
 desk = open_page(
     "Playground",

@@ -2,13 +2,13 @@ import pandas as pd
 import streamlit as st
 
 from lm.errors import InputError
-from ui import controls, formulas
-from ui.documents.report import checklist, report, script_and_text
-from ui.documents.worksheet import worksheet
-from ui.header import model_bar, open_page
-from ui.live.content import Content
-from ui.live.frames import Cell
-from ui.live.panel import panel
+from ngram_explorer.exports.report import checklist, report, script_and_text
+from ngram_explorer.exports.worksheet import worksheet
+from ngram_explorer.layout import controls, formulas
+from ngram_explorer.layout.header import model_bar, open_page
+from ngram_explorer.live.content import Content
+from ngram_explorer.live.frames import Cell
+from ngram_explorer.live.panel import panel
 
 desk = open_page(
     "Report",

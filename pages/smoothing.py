@@ -1,11 +1,11 @@
 import streamlit as st
 
-from lm.arpa import arpa_pieces
-from ui import controls, formulas
-from ui.header import model_bar, open_page
-from ui.views.methods import kneser_ney_view, methods_view
-from ui.views.smoothing import ladder_view, row_view
-from ui.views.tuning import tune_button
+from lm.ngram.arpa import arpa_pieces
+from ngram_explorer.layout import controls, formulas
+from ngram_explorer.layout.header import model_bar, open_page
+from ngram_explorer.views.methods import kneser_ney_view, methods_view
+from ngram_explorer.views.smoothing import ladder_view, row_view
+from ngram_explorer.views.tuning import tune_button
 
 desk = open_page(
     "Smoothing",

@@ -1,6 +1,6 @@
-from ui import controls, formulas
-from ui.header import open_page
-from ui.views.truth import distributions_view, errors_view, scatter_view
+from ngram_explorer.layout import controls, formulas
+from ngram_explorer.layout.header import open_page
+from ngram_explorer.views.truth import distributions_view, errors_view, scatter_view
 
 desk = open_page(
     "Truth lab",

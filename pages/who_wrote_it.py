@@ -1,6 +1,6 @@
-from ui import controls, formulas
-from ui.header import model_controls, open_page
-from ui.views.authors import author_controls, authors_view
+from ngram_explorer.layout import controls, formulas
+from ngram_explorer.layout.header import model_controls, open_page
+from ngram_explorer.views.authors import author_controls, authors_view
 
 desk = open_page(
     "Who wrote it",

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import lm
-from lm import diagnostics
-from lm.posterior import dirichlet_intervals
-from lm.splitting import count_repeats
-from lm.transitions import Transitions, frequent_contexts, frequent_followers, search_contexts, tally_so_far
-from lm.tuning import loss_and_gradient
+from lm.ngram import diagnostics
+from lm.ngram.posterior import dirichlet_intervals
+from lm.ngram.transitions import Transitions, frequent_contexts, frequent_followers, search_contexts, tally_so_far
+from lm.ngram.tuning import loss_and_gradient
+from lm.text.splitting import count_repeats
 
 NAMES = lm.read_documents(Path(__file__).parent.parent / "data" / "names.txt", by="line")[:3000]
 PARTS = lm.split(NAMES)

@@ -10,7 +10,7 @@ import psutil
 
 from benchmarks.harness import ROOT, serve
 from benchmarks.visitor import PAGES, visit
-from ui import launcher
+from ngram_explorer import launcher
 
 
 def test_the_wheel_runs_from_another_folder_on_loopback_only(tmp_path):

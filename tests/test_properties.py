@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import lm
 from lm.arrays import sort_together
-from lm.counts import Counts
-from lm.explaining import SmoothedRow, ladder
-from lm.transitions import Transitions
+from lm.ngram.explaining import SmoothedRow, ladder
+from lm.ngram.index.counts import Counts
+from lm.ngram.transitions import Transitions
 from tests.oracle import Oracle
 
 corpus = st.lists(st.text("abc ", max_size=14), min_size=1, max_size=8).filter(any)

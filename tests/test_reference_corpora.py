@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import lm
-from lm.diagnostics import possible_contexts
-from lm.explaining import ladder
-from lm.splitting import count_repeats
+from lm.ngram.diagnostics import possible_contexts
+from lm.ngram.explaining import ladder
+from lm.text.splitting import count_repeats
 
 
 def every_tenth_held_out(path):

@@ -8,7 +8,7 @@ import pytest
 
 import lm
 from lm.decoding import entropy, monte_carlo, temper
-from lm.explaining import SmoothedRow
+from lm.ngram.explaining import SmoothedRow
 
 DATA = Path(__file__).parent.parent / "data"
 TRAINING, TEST = (lm.read_documents(DATA / f"lesson-{part}.txt", by="line") for part in ("training", "test"))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lm
-from lm.copying import CopyFinder
+from lm.experiments.copying import CopyFinder
 
 ROW = np.array([0.1, 0.3, 0.0, 0.3, 0.2, 0.1])
 

@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ui.desk import Desk
-from ui.settings import FIELDS, PRESETS, Settings, from_query
+from ngram_explorer.state.settings import FIELDS, PRESETS, Settings, from_query
+from ngram_explorer.visit import Desk
 
 STORED = Path(__file__).parent / "stored"
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import lm
-from ui.cache import CACHE, MEGABYTE, Cache, weigh
-from ui.desk import Desk
-from ui.lab import Lab
-from ui.settings import Settings
-from ui.uploads import GoneError, Shelf, Upload
+from ngram_explorer.results.experiment import Lab
+from ngram_explorer.state.settings import Settings
+from ngram_explorer.storage.cache import CACHE, MEGABYTE, Cache, weigh
+from ngram_explorer.storage.uploads import GoneError, Shelf, Upload
+from ngram_explorer.visit import Desk
 
 
 def megabyte(letter):

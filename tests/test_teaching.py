@@ -14,18 +14,18 @@ import numpy as np
 import pytest
 
 import lm
-from lm import truth
-from lm.attribution import Authors, accuracy
-from lm.guessing import choose_positions, play
-from ui.desk import Desk
-from ui.documents.report import report, script_and_text
-from ui.documents.worksheet import questions, worksheet
-from ui.lab import Lab
-from ui.lessons.files import lesson_files, read_lesson
-from ui.lessons.player import is_right, step_values
-from ui.settings import Settings, starting_settings
-from ui.uploads import Upload
-from ui.views.catalogue import VIEWS
+from lm.experiments import truth
+from lm.experiments.authors import Authors, accuracy
+from lm.experiments.guessing import choose_positions, play
+from ngram_explorer.exports.report import report, script_and_text
+from ngram_explorer.exports.worksheet import questions, worksheet
+from ngram_explorer.lessons.files import lesson_files, read_lesson
+from ngram_explorer.lessons.player import is_right, step_values
+from ngram_explorer.results.experiment import Lab
+from ngram_explorer.state.settings import Settings, starting_settings
+from ngram_explorer.storage.uploads import Upload
+from ngram_explorer.views.catalogue import VIEWS
+from ngram_explorer.visit import Desk
 
 TESTS = Path(__file__).parent
 STORED_LESSON = (TESTS / "stored" / "lesson-1.toml").read_text()

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import lm
 from lm.spelling import spell, unspell
-from lm.vocabulary import Marker
+from lm.text.vocabulary import Marker
 
 
 @pytest.mark.parametrize(

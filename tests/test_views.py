@@ -11,15 +11,15 @@ import plotly.graph_objects as go
 import pytest
 
 from lm import InputError
-from ui.desk import Desk
-from ui.documents.report import report
-from ui.documents.worksheet import worksheet
-from ui.live import panel
-from ui.live.frames import Scene
-from ui.methods import METHODS
-from ui.settings import limits, starting_settings
-from ui.uploads import Upload
-from ui.views.catalogue import VIEWS
+from ngram_explorer.exports.report import report
+from ngram_explorer.exports.worksheet import worksheet
+from ngram_explorer.live import panel
+from ngram_explorer.live.frames import Scene
+from ngram_explorer.state.methods import METHODS
+from ngram_explorer.state.settings import limits, starting_settings
+from ngram_explorer.storage.uploads import Upload
+from ngram_explorer.views.catalogue import VIEWS
+from ngram_explorer.visit import Desk
 
 INPUTS = Path(__file__).parent / "inputs"
 TEXTS = {
@@ -73,7 +73,12 @@ def sent(monkeypatch):
     """What each panel would send to the browser."""
     payloads = []
     monkeypatch.setattr(panel, "_component", lambda: lambda data, **_: payloads.append(json.loads(data)))
-    for module in ("ui.controls", "ui.views.guess", "ui.views.scores", "ui.shell"):
+    for module in (
+        "ngram_explorer.layout.controls",
+        "ngram_explorer.views.guess",
+        "ngram_explorer.views.scores",
+        "ngram_explorer.layout.shell",
+    ):
         monkeypatch.setattr(f"{module}.st", MagicMock())
     monkeypatch.setattr(panel, "st", MagicMock(session_state={}))
     return payloads

@@ -4,7 +4,7 @@
 ['Mr. Finch woke.', 'It rained.']
 """
 
-from lm.reading.decoding import ENCODINGS
+from lm.reading.encodings import ENCODINGS
 from lm.reading.files import SUFFIXES, read_bytes, read_documents, read_text
 from lm.reading.limits import MAX_TEXT_BYTES
 from lm.reading.options import CUTS, Reading, ReadOptions

@@ -6,8 +6,8 @@ from pathlib import Path, PurePath
 
 from lm.errors import InputError
 from lm.reading.cutting import cut
-from lm.reading.decoding import decode, normalized, split_lines, without_file_marks
 from lm.reading.delimited import split_rows
+from lm.reading.encodings import decode, normalized, split_lines, without_file_marks
 from lm.reading.gutenberg import without_boilerplate
 from lm.reading.layout import suggest_unit
 from lm.reading.limits import MAX_TEXT_BYTES, check_size

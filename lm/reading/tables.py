@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from lm.errors import InputError
-from lm.reading.decoding import normalized
+from lm.reading.encodings import normalized
 from lm.reading.headers import Row, cell, column_names, find_header, is_wordy, reach
 from lm.reading.limits import check_size
 from lm.reading.options import Reading, ReadOptions, counted

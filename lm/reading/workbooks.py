@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from lm.errors import InputError
-from lm.reading.decoding import BYTE_ORDER_MARK
+from lm.reading.encodings import BYTE_ORDER_MARK
 from lm.reading.headers import Row
 from lm.reading.office import opened
 from lm.reading.options import Reading, ReadOptions

@@ -2,10 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
+from ngram_explorer.lessons.files import lesson_files, read_lesson
+from ngram_explorer.lessons.player import step_values
+from ngram_explorer.views.catalogue import VIEWS
 from tests.browser.tab import INPUTS
-from ui.lessons.files import lesson_files, read_lesson
-from ui.lessons.player import step_values
-from ui.views.catalogue import VIEWS
 
 
 @pytest.mark.parametrize("key", ["counting", "probabilities", "chatbots"])

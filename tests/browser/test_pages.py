@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 import lm
 from benchmarks.harness import ROOT, serve
 from benchmarks.visitor import PAGES
-from lm.guessing import choose_positions
+from lm.experiments.guessing import choose_positions
 
 NAMES = lm.split(lm.read_documents(ROOT / "data" / "names.txt"))
 

@@ -1,0 +1,1 @@
+"""Classroom experiments on top of a model: a known truth, guessing, authors and copying."""

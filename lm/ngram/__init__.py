@@ -1,0 +1,1 @@
+"""The counting model: counts, smoothing, tuning and the arithmetic behind a probability."""

@@ -1,0 +1,147 @@
+"""Bar charts."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lm.arrays import Floats, Ints
+from ngram_explorer.figures.style import (
+    DRAW,
+    HELD_OUT,
+    NEUTRAL,
+    Figure,
+    Part,
+    category_axis,
+    figure,
+    finite,
+    label_room,
+    literal,
+    tint,
+    title,
+)
+from ngram_explorer.labels import number
+
+_GROUP_WIDTH = 0.8  # Plotly's default
+
+
+class Series(NamedTuple):
+    name: str
+    values: Sequence[float] | Floats
+    colour: str
+    low: Sequence[float] | Floats | None = None  # the ends of error bars
+    high: Sequence[float] | Floats | None = None
+    dash: str = "solid"
+
+
+def _whiskers(series: Series, offset: float) -> list[Part]:
+    """Drawn apart from the bars, since a skewed interval need not contain its estimate."""
+    if series.low is None or series.high is None:
+        return []
+    ends = list(zip(finite(series.low), finite(series.high), strict=True))
+    x = [value for at in range(len(ends)) for value in (at + offset, at + offset, None)]
+    y = [value for low, high in ends for value in (low, high, None)]
+    style = {"line": {"color": NEUTRAL, "width": 2}, "marker": {"symbol": "line-ew-open", "size": 8}}
+    return [{"type": "scatter", "mode": "lines+markers", "x": x, "y": y, "hoverinfo": "skip", **style}]
+
+
+def steady_top(counts: Ints) -> float:
+    """A probability axis with room for twice a row's largest share. It follows the counts, and so no slider."""
+    wanted = 2 * counts.max() / counts.sum() if counts.any() else 1
+    return next((top for top in (0.05, 0.1, 0.2, 0.4, 0.6, 0.8) if top >= wanted), 1.0) * 1.02
+
+
+def bars(
+    labels: Sequence[str], series: Sequence[Series], y_title: str, top: float, *, decimals: int | None = None
+) -> Figure:
+    """Grouped bars on an axis that ends at `top`. A taller bar says how tall it is, and an infinite one is hatched."""
+    traces = []
+    for index, each in enumerate(series):
+        infinite = [math.isinf(value) for value in each.values]
+        trace: Part = {
+            "type": "bar",
+            "name": literal(each.name),
+            "y": finite(min(value, top) for value in each.values),
+            "marker": {"color": each.colour},
+            "hovertext": [number(value, 4) for value in each.values],
+            "hovertemplate": f"<b>%{{x}}</b><br>{literal(each.name)} %{{hovertext}}<extra></extra>",
+        }
+        if any(infinite):
+            trace["marker"]["pattern"] = {"shape": ["/" if flag else "" for flag in infinite]}
+        if decimals is None and max(each.values, default=0) > top:
+            trace["text"] = [f"{value:.2f} →" if value > top else "" for value in each.values]
+            trace |= {"textposition": "inside", "textangle": -90, "constraintext": "none", "textfont": {"size": 13}}
+        if decimals is not None:
+            trace["text"] = ["∞" if math.isinf(value) else f"{value:,.{decimals}f}" for value in each.values]
+            trace |= {"textposition": "outside", "cliponaxis": False, "textfont": {"size": 16}}
+        whiskers = _whiskers(each, (index - (len(series) - 1) / 2) * _GROUP_WIDTH / len(series))
+        if whiskers and decimals is not None:  # the number moves up to the whisker's top
+            above = [text for label in trace.pop("text") for text in ("", label, "")]
+            whiskers[0] |= {
+                "mode": "lines+markers+text",
+                "text": above,
+                "textposition": "top center",
+                "textfont": {"size": 16},
+                "cliponaxis": False,
+            }
+        traces += [trace, *whiskers]
+    is_flat = sum(map(len, labels)) <= 36 or decimals is not None
+    xaxis = category_axis(labels, 24 if is_flat else 14, tickangle=0 if is_flat else -45)
+    margin = (8 if decimals is None else 22, 4, 28 if is_flat else 16 + round(0.72 * label_room(labels, 14)), 52)
+    return figure(traces, margin, xaxis=xaxis, yaxis={"range": [0, top], "title": title(y_title)}, hovermode="closest")
+
+
+def cumulative_bar(edges: Floats, labels: Sequence[str], draw: float, chosen: int | None) -> Figure:
+    """The row laid end to end from 0 to 1, with the uniform draw above the stretch that it fell in."""
+    widths = (edges[1:] - edges[:-1]).tolist()
+    colours = [DRAW if at == chosen else tint(NEUTRAL, 0.5 if at % 2 else 0.25) for at in range(len(labels))]
+    stretches = {
+        "type": "bar",
+        "orientation": "h",
+        "y": [0] * len(labels),
+        "base": edges[:-1].tolist(),
+        "x": widths,
+        "text": [
+            literal(label, 12) if width > 0.004 + 0.007 * len(label[:12]) else ""
+            for label, width in zip(labels, widths, strict=True)
+        ],
+        "hovertext": [f"{literal(label)}: {number(width)}" for label, width in zip(labels, widths, strict=True)],
+        "hoverinfo": "text",
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "insidetextfont": {"size": 16},
+        "constraintext": "none",
+        "marker": {"color": colours},
+    }
+    pointer = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [draw],
+        "y": [0.62],
+        "cliponaxis": False,
+        "marker": {"symbol": "triangle-down", "size": 18, "color": DRAW},
+        "hoverinfo": "x",
+    }
+    needle = {"type": "line", "x0": draw, "x1": draw, "y0": 0.25, "y1": 0.6, "line": {"width": 2, "color": DRAW}}
+    yaxis = {"visible": False, "range": [-0.45, 0.8]}
+    xaxis = {"range": [0, 1], "dtick": 0.1, "showgrid": False}
+    return figure([stretches, pointer], (4, 12, 22, 12), xaxis=xaxis, yaxis=yaxis, barmode="overlay", shapes=[needle])
+
+
+def intervals(name: str, estimate: float, low: float, high: float, x_title: str) -> Figure:
+    """One estimate with its interval, on an axis centred on zero."""
+    reach = 10 ** math.ceil(math.log10(max(abs(low), abs(high), 1e-6)))
+    reach /= next(divisor for divisor in (5, 2, 1) if reach / divisor >= max(abs(low), abs(high)))
+    shared = {"type": "scatter", "name": name, "hoverinfo": "x", "cliponaxis": False}
+    bar = {"mode": "lines", "x": [low, high], "y": [0, 0], "line": {"color": HELD_OUT, "width": 6}}
+    point = {"mode": "markers", "x": [estimate], "y": [0], "marker": {"color": HELD_OUT, "size": 18}}
+    xaxis = {
+        "range": [-reach, reach],
+        "title": title(x_title),
+        "zeroline": True,
+        "zerolinecolor": NEUTRAL,
+        "zerolinewidth": 2,
+    }
+    return figure(
+        [shared | bar, shared | point], (8, 24, 48, 24), xaxis=xaxis, yaxis={"visible": False, "range": [-1, 1]}
+    )

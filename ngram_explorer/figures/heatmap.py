@@ -1,0 +1,178 @@
+"""Tables drawn as heatmaps."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from lm.arrays import Floats, Ints
+from ngram_explorer.figures.style import (
+    DRAW,
+    HELD_OUT,
+    NEUTRAL,
+    Figure,
+    Part,
+    category_axis,
+    figure,
+    label_room,
+    literal,
+    title,
+)
+from ngram_explorer.labels import number
+
+MOST_NUMBERED = 14  # rows or columns up to which the cells show their numbers
+# One pale hue, so that numbers can be read on every cell in both themes.
+_NUMBERED = {
+    "texttemplate": "%{text}",
+    "colorscale": [[0, "rgba(30,150,215,0.04)"], [1, "rgba(30,150,215,0.8)"]],
+}
+
+
+def transition_heatmap(
+    rows: Sequence[str],
+    columns: Sequence[str],
+    counts: Ints,
+    values: Floats | None,
+    shade: str,
+    *,
+    floor: float = -12,
+    most: int | None = None,
+    most_numbered: int = MOST_NUMBERED,
+    selected: tuple[int | None, int | None] = (None, None),
+    name: str = "probability",
+) -> Figure:
+    """`values` are probabilities, or their logs down to `floor`. The colour scale never depends on them."""
+    is_numbered = max(counts.shape) <= most_numbered
+    ticks: list[tuple[float, str]]
+    if shade == "log":
+        assert values is not None
+        z, ticks = np.maximum(values, floor), [(tick, number(tick)) for tick in range(0, math.floor(floor) - 1, -2)]
+        low, high, name = floor, 0.0, f"ln {name}"
+    elif shade == "count":
+        most = most or max(1, int(counts.max()))
+        z, low, high = np.log1p(counts), 0.0, math.log1p(most)
+        marked = (10**power for power in range(len(str(most)))) if most > 30 else (1, 2, 5, 10, 20)
+        ticks = [(math.log1p(tick), number(tick)) for tick in (0, *marked)]
+    else:  # a root keeps small probabilities visible, and zero stays zero
+        assert values is not None
+        power = 1 / 2 if is_numbered else 1 / 3
+        z, low, high = values**power, 0.0, 1.0
+        ticks = [(tick**power, number(tick)) for tick in (0, 0.01, 0.1, 0.3, 0.6, 1)]
+
+    hover = "<b>%{y}</b> then <b>%{x}</b><br>count %{customdata:,}"
+    trace: Part = {
+        "type": "heatmap",
+        "z": z.round(3).tolist(),
+        "zmin": low,
+        "zmax": high,
+        "customdata": counts.tolist(),
+    }
+    if values is not None:
+        trace["hovertext"] = [[f"{value:.3g}".replace("inf", "∞") for value in row] for row in values.tolist()]
+        hover += f"<br>{name} %{{hovertext}}"
+    if is_numbered:
+        shown = counts if shade == "count" or values is None else values
+        trace["text"] = [[_cell_number(value) for value in row] for row in shown.tolist()]
+        trace |= _NUMBERED | {"textfont": {"size": 15 if len(columns) <= 10 or values is None else 13}}
+    tick_values, tick_texts = zip(*ticks, strict=True)
+    trace["colorbar"] = {"tickvals": tick_values, "ticktext": tick_texts, "thickness": 10, "outlinewidth": 0, "xpad": 2}
+    trace["hovertemplate"] = hover + "<extra></extra>"
+
+    shapes = [_never_seen_dots(counts, corner=is_numbered), *_selection(*selected, len(columns))]
+    if is_numbered or sum(len(label) > 1 for label in columns) > 2:
+        return _table([trace], rows, columns, "Context", "Next token", shapes, right=58)
+    # Among single characters only the markers are long, so they alone are turned on their side.
+    drawn = _table([trace], rows, [label[:1] for label in columns], "Context", "Next token", shapes, right=58)
+    layout = drawn["layout"]
+    upright = {"xref": "x", "yref": "paper", "y": 1, "yanchor": "bottom", "textangle": -90, "showarrow": False}
+    layout["annotations"] = []
+    for at, label in enumerate(columns):
+        if len(label) > 1:
+            layout["xaxis"]["ticktext"][at] = f'<span style="opacity:0">{literal(label)}</span>'
+            layout["annotations"].append(upright | {"x": at, "text": literal(label), "font": {"size": 12}})
+    return drawn
+
+
+def _cell_number(value: float) -> str:
+    if 0 < value < 0.995:
+        return f"{value:.2f}"[1:] if value >= 0.005 else "≈0"
+    return number(value, 2)
+
+
+def _never_seen_dots(counts: Ints, corner: bool) -> Part:
+    """One path for all the dots: hundreds of separate markers would slow a drag down."""
+    shift, radius = 0.36 * corner, min(0.09, len(counts) / 330)
+    dots = (
+        f"M{x + shift:g},{y - shift - radius:.2f}V{y - shift + radius:.2f}"
+        for y, x in np.argwhere(counts == 0).tolist()
+    )
+    return {"type": "path", "path": "".join(dots) or "M0,0", "line": {"color": NEUTRAL, "width": 2.5}}
+
+
+def _selection(row: int | None, column: int | None, width: int, colour: str = DRAW) -> list[Part]:
+    if row is None:
+        return []
+    left, right = (-0.5, width - 0.5) if column is None else (column - 0.5, column + 0.5)
+    return [
+        {
+            "type": "rect",
+            "x0": left,
+            "x1": right,
+            "y0": row - 0.5,
+            "y1": row + 0.5,
+            "line": {"color": colour, "width": 3},
+        }
+    ]
+
+
+def _table(
+    data: list[Part],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    down: str,
+    across: str,
+    shapes: list[Part],
+    right: int,
+) -> Figure:
+    widest = max(map(len, columns))
+    is_flat = widest * len(columns) <= 66 or widest == 1
+    font = {"size": 14 if max(len(rows), len(columns)) <= 30 else 10}
+    xaxis = category_axis(
+        columns,
+        24 if is_flat else 12,
+        side="top",
+        tickangle=0 if is_flat else -60 if len(columns) <= MOST_NUMBERED else -90,
+        tickfont=font,
+        title=title(across),
+    )
+    yaxis = category_axis(rows, 22, range=[len(rows) - 0.5, -0.5], tickfont=font, title=title(down))
+    top = 46 if is_flat else 38 + label_room(columns, 12)
+    return figure(data, (top, right, 2, 34 + label_room(rows, 22)), xaxis=xaxis, yaxis=yaxis, shapes=shapes)
+
+
+def number_grid(
+    rows: Sequence[str],
+    columns: Sequence[str],
+    values: Floats,
+    axes: tuple[str, str],
+    *,
+    form: str = ".3f",
+    best: tuple[int, int] | None = None,
+    span: tuple[float, float] | None = None,
+) -> Figure:
+    """Numbers in shaded cells. With a `best` cell, lower values get the stronger shade."""
+    known = values[np.isfinite(values)]
+    low, high = span or ((float(known.min()), float(np.median(known)) + 1e-9) if known.size else (0.0, 1.0))
+    trace = {
+        "type": "heatmap",
+        "z": np.clip(values, low, high).tolist(),
+        "zmin": low,
+        "zmax": high,
+        "text": [["∞" if math.isinf(value) else f"{value:{form}}" for value in row] for row in values.tolist()],
+        **_NUMBERED,
+        "textfont": {"size": 16 if len(columns) > 3 else 24},
+        "hovertemplate": f"{axes[0]} %{{y}}<br>{axes[1]} %{{x}}<br>%{{text}}<extra></extra>",
+        "reversescale": span is None,
+        "showscale": False,
+    }
+    return _table([trace], rows, columns, *axes, _selection(*best, 0, HELD_OUT) if best else [], right=4)

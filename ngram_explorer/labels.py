@@ -1,0 +1,92 @@
+"""How tokens and numbers are written on the pages."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from lm.scoring import in_bits
+from lm.text.vocabulary import Marker, Vocabulary
+from ngram_explorer.state.settings import Settings
+
+_GLYPHS = {" ": "␣", "\n": "↵", "\t": "⇥"}
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LONGEST_TOKEN = 40
+UNIT_TITLES = {"char": "Characters", "word": "Words", "whitespace": "Space-separated"}
+STOP_REASONS = {"eos": "drew ⟨eos⟩", "length cap": "length cap", "dead end": "dead end: nothing ever followed this"}
+
+
+def shorten(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def visible(token: str) -> str:
+    """A token that can be seen: ⟨eos⟩ for the marker, ␣ for a space. Text that looks like those gets quotes."""
+    if isinstance(token, Marker):
+        return f"⟨{token[1:-1]}⟩"
+    if token in _GLYPHS.values() or (token.startswith("⟨") and token.endswith("⟩")):
+        return f"“{token}”"
+    if len(token) == 1 and token not in _GLYPHS:
+        if not token.isprintable():
+            return f"U+{ord(token):04X}"
+        if unicodedata.category(token).startswith("M"):
+            return "◌" + token
+    return _GLYPHS.get(token) or shorten(token, _LONGEST_TOKEN)
+
+
+def running(token: str) -> str:
+    """A token inside running text, where a space can stay a space."""
+    return visible(token) if isinstance(token, Marker) else "↵" if token == "\n" else shorten(token, _LONGEST_TOKEN)
+
+
+def phrase(tokens: Sequence[str], unit: str) -> str:
+    return ("" if unit == "char" else " ").join(map(visible, tokens))
+
+
+def token_labels(vocabulary: Vocabulary, ids: Iterable[int]) -> list[str]:
+    return [visible(vocabulary[int(token)]) for token in ids]
+
+
+def context_label(vocabulary: Vocabulary, context: Sequence[int]) -> str:
+    return phrase([vocabulary[token] for token in context], vocabulary.tokeniser.unit) or "(no context)"
+
+
+def number(value: float, digits: int = 3) -> str:
+    """To `digits` significant figures, with whole numbers up to a billion in full."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if abs(value) < 1e9 and (value == int(value) or abs(value) >= 10**digits):
+        return f"{round(value):,}".replace("-", "−")
+    mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
+    return mantissa.replace("-", "−") + (f"×10{superscript(int(exponent))}" if exponent else "")
+
+
+def superscript(exponent: int) -> str:
+    return str(exponent).translate(_SUPERSCRIPT)
+
+
+def percent(share: float) -> str:
+    """Never rounded to 0% or 100% unless it is."""
+    if 0 < share < 0.001:
+        return f"{number(share * 100, 2)}%"
+    return ">99.9%" if 0.999 < share < 1 - 1e-9 else f"{share:.1%}".replace(".0%", "%")
+
+
+def loss_text(nats: float, settings: Settings, decimals: int = 3) -> str:
+    value = in_bits(nats) if settings.bits else nats
+    return number(value) if math.isinf(value) else f"{value:.{decimals}f}".replace("-", "−")
+
+
+def from_log(log_probability: float) -> str:
+    """A probability that may be too small for a float."""
+    if log_probability > -700 or math.isinf(log_probability):
+        return number(math.exp(log_probability), 4)
+    exponent, rest = divmod(log_probability / math.log(10), 1)
+    return f"{10**rest:.3f}×10{superscript(int(exponent))}"
+
+
+def log_unit(settings: Settings) -> str:
+    return "bits" if settings.bits else "nats"
+
+
+def loss_unit(settings: Settings) -> str:
+    return f"{log_unit(settings)} per token"

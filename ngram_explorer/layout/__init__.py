@@ -1,0 +1,1 @@
+"""The Streamlit widgets around a view."""

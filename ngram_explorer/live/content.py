@@ -1,0 +1,83 @@
+"""What one cell of a panel can show. The browser writes all of it as text, never as markup."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import pandas as pd
+
+from ngram_explorer.figures.style import Figure
+from ngram_explorer.labels import number
+
+Changes: TypeAlias = Mapping[str, object]  # new values for some settings
+
+# What a spreadsheet would run as a formula, or turn into a number, date or truth value.
+_NOT_READ_AS_TEXT = re.compile(
+    r"[=+\-@'#\s]|\W*\d|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE
+)
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""  # class names from panel.css
+    tip: str = ""
+    click: Changes | None = None
+    tint: str = ""  # a background colour
+
+
+class Reading(NamedTuple):
+    """A labelled number above a chart. With a colour, it doubles as the legend."""
+
+    label: str
+    value: str = ""
+    colour: str = ""
+
+
+class Action(NamedTuple):
+    label: str
+    changes: Changes | None  # None: disabled
+
+
+Line: TypeAlias = Sequence[Span]
+
+
+@dataclass(frozen=True)
+class Content:
+    title: str = ""
+    note: str = ""
+    readings: Sequence[Reading] = ()
+    figure: Figure | None = None
+    lines: Sequence[Line] = ()
+    table: pd.DataFrame | None = None
+    actions: Sequence[Action] = ()
+    clicks: Mapping[str, Sequence[Changes]] | None = None  # by whole-number position along "x" and "y"
+    data: Callable[[], pd.DataFrame] | None = None  # the numbers behind a figure, for download
+
+    def to_json(self) -> dict[str, Any]:
+        table = None
+        if self.table is not None:
+            rows = [[_cell_text(value) for value in row] for row in self.table.to_numpy(dtype=object).tolist()]
+            numeric = [kind.kind in "if" for kind in self.table.dtypes]
+            table = {"columns": list(self.table.columns), "numeric": numeric, "rows": rows}
+        return vars(self) | {"table": table, "data": self.data is not None or table is not None}
+
+    def to_csv(self) -> bytes:
+        """With a byte-order mark for Excel, and an apostrophe before text that a spreadsheet would not leave alone."""
+        table = self.data() if self.data else self.table if self.table is not None else pd.DataFrame()
+        safe = table.astype(object).map(_as_spreadsheet_text).rename(columns=_as_spreadsheet_text)
+        return safe.to_csv(index=False).encode("utf-8-sig")
+
+
+def plain(*paragraphs: str) -> list[Line]:
+    return [[Span(paragraph)] for paragraph in paragraphs]
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, int | float):
+        return "" if pd.isna(value) else number(value, 4)
+    return "" if value is None else str(value)
+
+
+def _as_spreadsheet_text(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and _NOT_READ_AS_TEXT.match(value) else value

@@ -1,0 +1,1 @@
+"""What some settings describe, computed by `lm` and shared between visitors."""

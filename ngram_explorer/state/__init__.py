@@ -1,0 +1,1 @@
+"""The settings of an experiment, and the links that carry them."""

@@ -1,0 +1,1 @@
+"""Where texts and results are kept."""
