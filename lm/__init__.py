@@ -1,14 +1,15 @@
 """Count, smooth, sample and score n-gram language models. docs/api.md is the guide.
 
-Read the modules in the order that the work happens:
-reading, splitting, tokens, vocabulary, text, levels, counting, counts,
-evidence, smoothing, recurrence, model, sampling, scoring.
+Read plain.py first: it is the whole idea on one page. Then, in the order that the work happens:
+reading/ (files to documents), text/ (documents to token ids), ngram/ (ids to probabilities), and
+model.py, sampling.py and scoring.py, which serve every kind of model.
 """
 
 from lm.decoding import Decoding
 from lm.errors import InputError
+from lm.model import Model
 from lm.ngram.arpa import write_arpa
-from lm.ngram.model import Model, fit
+from lm.ngram.model import NgramModel, fit
 from lm.ngram.smoothing import (
     AbsoluteDiscount,
     AddAlpha,
@@ -41,6 +42,7 @@ __all__ = [
     "JelinekMercer",
     "KneserNey",
     "Model",
+    "NgramModel",
     "Sample",
     "Score",
     "Smoothing",

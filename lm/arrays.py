@@ -1,8 +1,7 @@
-"""The few array operations that counting is built from. Nothing here knows about language."""
+"""The few array operations that the rest is built from. Nothing here knows about language."""
 
-import functools
-from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias, TypeVar, cast
+from collections.abc import Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 Ints: TypeAlias = NDArray[Any]
 Floats: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[np.bool_]
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 KEY_BITS = 63  # what a signed 64-bit key can hold
 MISSING = -1  # what a search returns for a key that is not there
@@ -91,17 +89,3 @@ def largest(values: Floats, how_many: int) -> Ints:
         above = np.flatnonzero(values > threshold)
         candidates = np.append(above, np.flatnonzero(values == threshold)[: how_many - len(above)])
     return candidates[np.argsort(-values[candidates], kind="stable")]
-
-
-def remembered(method: Method) -> Method:
-    """Keep a method's results on its object. Threads that race compute equal values, so no lock is needed."""
-
-    @functools.wraps(method)
-    def recall(self: Any, *arguments: Any) -> Any:
-        memory = self.__dict__.setdefault("_remembered", {})
-        key = (method.__name__, *arguments)
-        if key not in memory:
-            memory[key] = method(self, *arguments)
-        return memory[key]
-
-    return cast(Method, recall)

@@ -58,7 +58,7 @@ def temper(row: Floats, temperature: float) -> Floats:
 
 def land(cumulative: Floats, uniform: Floats | float) -> Ints:
     """The token in whose stretch of the cumulative row a uniform draw from [0, 1) falls."""
-    return np.asarray(cumulative.searchsorted(uniform * cumulative[-1], side="right"))
+    return cumulative.searchsorted(uniform * cumulative[-1], side="right")
 
 
 def cumulative_edges(distribution: Floats) -> Floats:
@@ -70,36 +70,3 @@ def entropy(distribution: Floats) -> float:
     """In nats."""
     possible = distribution[distribution > 0]
     return float(0.0 - (possible * np.log(possible)).sum())
-
-
-def generator(seed: int | np.random.Generator | None) -> np.random.Generator:
-    if not (seed is None or isinstance(seed, np.random.Generator)):
-        require_number("seed", seed, 0, np.inf, whole=True)
-    return np.random.default_rng(seed)
-
-
-def two_standard_errors(centre: Floats, errors: Floats) -> tuple[Floats, Floats]:
-    """The range that holds about 95% of frequencies."""
-    return np.maximum(centre - 2 * errors, 0), np.minimum(centre + 2 * errors, 1)
-
-
-@dataclass(frozen=True)
-class MonteCarlo:
-    """How often each token came up in repeated draws from one distribution."""
-
-    target: Floats
-    frequencies: Floats
-    standard_errors: Floats  # of each frequency on its own, given the target
-    draws: int
-
-
-def standard_errors(distribution: Floats, draws: Ints | int) -> Floats:
-    """Of each token's frequency in so many independent draws."""
-    return np.sqrt(distribution * np.maximum(1 - distribution, 0) / draws)
-
-
-def monte_carlo(distribution: Floats, draws: int, seed: int | np.random.Generator | None = 0) -> MonteCarlo:
-    require_number("draws", draws, 1, 10**7, whole=True)
-    drawn = land(distribution.cumsum(), generator(seed).random(draws))
-    frequencies = np.bincount(drawn, minlength=len(distribution)) / draws
-    return MonteCarlo(distribution, frequencies, standard_errors(distribution, draws), draws)

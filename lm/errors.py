@@ -30,12 +30,16 @@ def require_text(name: str, value: object) -> None:
         raise InputError(f"{name} must be text, not {type(value).__name__}.")
 
 
-def require_documents(documents: Iterable[str]) -> list[str]:
-    """The documents as a list. A bare string is refused, as it would be read as one document per character."""
-    if isinstance(documents, str) or not isinstance(documents, Iterable):
-        raise InputError('Documents must be a list of strings. For a single text, write ["like this"].')
-    listed = list(documents)
+def require_texts(name: str, texts: Iterable[str]) -> list[str]:
+    """The texts as a list. A bare string is refused, as it would be read one character at a time."""
+    if isinstance(texts, str) or not isinstance(texts, Iterable):
+        raise InputError(f'{name} must be a list of strings. For a single one, write ["like this"].')
+    listed = list(texts)
     for kind in set(map(type, listed)):
         if not issubclass(kind, str):
-            raise InputError(f"Every document must be a string, but one is of type {kind.__name__}.")
+            raise InputError(f"{name} must all be strings, but one is of type {kind.__name__}.")
     return listed
+
+
+def require_documents(documents: Iterable[str]) -> list[str]:
+    return require_texts("Documents", documents)

@@ -1,17 +1,15 @@
 """Score a text: the loss is the mean of -ln P(token | context) over all its prediction events."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
-from lm.arrays import MISSING, Floats, Ints, largest, remembered, run_edges, sum_between
+from lm.arrays import Floats, largest
 from lm.errors import InputError
-from lm.ngram.evidence import Evidence, Match, Rung
-from lm.ngram.recurrence import Step, climb
-from lm.ngram.smoothing import Smoothing
+from lm.memo import remembered
 from lm.text.encoded import Text
 
 Loss = TypeVar("Loss", float, Floats)
@@ -32,86 +30,9 @@ def perplexity(loss: float) -> float:
         return float(np.exp(loss))
 
 
-class Events:
-    """A text's distinct n-grams, looked up once in the training counts. Any smoothing can then score them."""
-
-    def __init__(self, text: Text, evidence: Evidence, match: Match | None = None) -> None:
-        if not text.event_count:
-            raise InputError("There is nothing to score: the text has no tokens.")
-        self.text, self.evidence, self.order = text, evidence, evidence.order
-        self._match = match or Match(evidence.counts, text.counts)
-        self.rungs = self._match.ladder(evidence, linked=False)
-        self.scored = [self._scored_at(order) for order in range(1, self.order + 1)]
-
-    def climb(self, smoothing: Smoothing, rungs: list[Rung] | None = None) -> Iterator[Step]:
-        """The recurrence over every distinct n-gram, order by order."""
-        if not smoothing.sums_to_one:
-            raise InputError("Stupid backoff gives scores that do not sum to one, so it has no loss or perplexity.")
-        if smoothing.adjusts_counts != self.evidence.adjusted:
-            raise InputError("Kneser-Ney reads other counts than the other methods. Look the events up with it.")
-        rungs = rungs or self._match.ladder(self.evidence, linked=smoothing.interpolates)
-        return climb(smoothing, rungs, self.text.vocabulary.size)
-
-    def _scored_at(self, order: int) -> tuple[Ints | slice, Ints]:
-        """The n-grams of one order that are events, and how often. Below the top order they open a document."""
-        counts = self.text.counts
-        times = counts.level(order).counts
-        if order == self.order > 1:
-            return slice(None), times
-        if order < self.order and counts.markers:
-            openers = counts.openers(order) if order > 1 else slice(0)
-            return openers, times[openers]
-        if order < self.order:
-            times = times - np.bincount(counts.suffixes(order + 1), counts.level(order + 1).counts, len(times))
-        grams = np.flatnonzero(times)
-        return grams, times[grams]
-
-    def loss(self, smoothing: Smoothing) -> float:
-        if smoothing.interpolates:
-            by_order = zip(self.climb(smoothing), self.scored, strict=True)
-            total = sum(float((surprisal(step.probability[grams]) * times).sum()) for step, (grams, times) in by_order)
-        else:
-            pairs, times = self._distinct_pairs()
-            (step,) = self.climb(smoothing, [pairs])
-            total = float((surprisal(step.probability) * times).sum())
-        outside_closed_vocabulary = not self.text.vocabulary.unknown and self.text.unknown_count > 0
-        return math.inf if outside_closed_vocabulary else total / self.text.event_count
-
-    def curve(self, smoothings: Iterable[Smoothing]) -> Floats:
-        return np.array([self.loss(smoothing) for smoothing in smoothings])
-
-    @remembered
-    def _distinct_pairs(self) -> tuple[Rung, Floats]:
-        """Add-alpha reads only c and C, and few distinct (c, C) pairs occur, however long the text is."""
-        scored = zip(self.rungs, self.scored, strict=True)
-        pairs = np.concatenate([r.total[grams].astype(np.int64) << 32 | r.count[grams] for r, (grams, _) in scored])
-        order = pairs.argsort()
-        edges = run_edges(pairs[order])
-        times = sum_between(np.concatenate([times for _, times in self.scored]).astype(np.int64)[order], edges)
-        total, count = np.divmod(pairs[order[edges[:-1]]], 1 << 32)
-        unread = np.zeros(1, dtype=np.int32)
-        return Rung(self.order, count.astype(float), total.astype(float), unread, unread, unread), times.astype(float)
-
-    @remembered
-    def places(self) -> Ints:
-        """For each event in reading order, its place among the n-grams of all orders laid end to end."""
-        places, offset = np.zeros(len(self.text.ids), dtype=np.int32), 0
-        for rung in self.rungs:
-            grams = self.text.grams_ending_here(rung.order)
-            np.copyto(places, grams + offset, where=grams != MISSING)
-            offset += len(rung.count)
-        return places[self.text.event_positions()]
-
-    def token_losses(self, smoothing: Smoothing) -> Floats:
-        losses = surprisal(np.concatenate([step.probability for step in self.climb(smoothing)]))[self.places()]
-        if not self.text.vocabulary.unknown:
-            losses[self.text.ids[self.text.event_positions()] == self.text.vocabulary.unk] = math.inf
-        return losses
-
-    def unseen_context_share(self) -> float:
-        """The share of events whose whole context never had a follower in training."""
-        scored = zip(self.rungs, self.scored, strict=True)
-        return sum(float(times[r.total[grams] == 0].sum()) for r, (grams, times) in scored) / self.text.event_count
+def uniform_loss(text: Text) -> float:
+    """The loss of giving every token in the vocabulary the same probability."""
+    return math.inf if text.is_outside_closed_vocabulary else math.log(text.vocab.size)
 
 
 @dataclass(frozen=True)
@@ -130,14 +51,16 @@ class Event:
 
 
 class Score:
-    """How well a model predicted a text."""
+    """How well a model predicted a text. Given the `loss`, each token's share is worked out only when asked for."""
 
-    def __init__(self, events: Events, smoothing: Smoothing) -> None:
-        self.events, self.smoothing, self.text = events, smoothing, events.text
-        self.loss = events.loss(smoothing)  # nats per token
+    def __init__(
+        self, text: Text, context_length: int, token_losses: Callable[[], Floats], loss: float | None = None
+    ) -> None:
+        self.text, self._context_length, self._list_losses = text, context_length, token_losses
+        self.loss = float(self.token_losses.mean()) if loss is None else loss  # nats per token
         self.bits = in_bits(self.loss)
         self.perplexity = perplexity(self.loss)
-        self.log_probability = -self.loss * self.text.event_count  # of the whole text
+        self.log_probability = -self.loss * text.event_count  # of the whole text
 
     def __repr__(self) -> str:
         return f"Score(loss={self.loss:.6f}, perplexity={self.perplexity:.6f}, events={self.text.event_count})"
@@ -147,16 +70,24 @@ class Score:
         return self.text.unknown_rate
 
     @property
+    def bits_per_character(self) -> float:
+        """All events' bits over the characters of the documents as given."""
+        characters = sum(map(len, self.text.documents))
+        if not characters:
+            raise InputError("The documents are empty, so there are no characters to share the bits between.")
+        return in_bits(-self.log_probability) / characters
+
+    @property
     @remembered
     def token_losses(self) -> Floats:
         """The loss of every event in reading order, <eos> included."""
-        return self.events.token_losses(self.smoothing)
+        return self._list_losses()
 
     def event(self, index: int) -> Event:
-        text, position = self.text, int(self.text.event_positions()[index])
-        length = len(text.context_at(position, self.events.order))
+        text, position = self.text, int(self.text.event_positions[index])
+        length = len(text.context_at(position, self._context_length))
         context = tuple(text.token_at(earlier) for earlier in range(position - length, position))
-        known = bool(text.ids[position] != text.vocabulary.unk)
+        known = bool(text.ids[position] != text.vocab.unk)
         return Event(context, text.token_at(position), float(self.token_losses[index]), position, known)
 
     def most_surprising(self, how_many: int = 10) -> list[Event]:

@@ -49,7 +49,7 @@ def loss_interval(score: Score, group_duplicates: bool = False) -> Interval:
 
 def difference(first: Score, second: Score, group_duplicates: bool = False) -> Interval:
     """The first loss minus the second. Both are resampled together, so what they share cancels."""
-    ours, theirs = first.text.vocabulary, second.text.vocabulary
+    ours, theirs = first.text.vocab, second.text.vocab
     if ours is not theirs and (ours.tokens, ours.tokeniser) != (theirs.tokens, theirs.tokeniser):
         raise InputError("Losses under different tokenisers or vocabularies cannot be compared.")
     if first.text is not second.text and not np.array_equal(first.text.ids, second.text.ids):
@@ -61,15 +61,14 @@ def difference(first: Score, second: Score, group_duplicates: bool = False) -> I
 
 def _units(text: Text, group_duplicates: bool) -> tuple[Ints, str]:
     """The independent unit that each event belongs to, numbered from 0, and what the units are."""
-    sizes, is_bare = np.diff(text.edges) - 1, not text.vocabulary.markers
+    sizes, is_bare = np.diff(text.edges) - 1, not text.vocab.markers
     blocks = min(_MOST_BLOCKS, text.event_count // _SHORTEST_BLOCK)
     if (len(sizes) == 1 or is_bare) and blocks >= _LEAST_CUTS * len(sizes):
         return np.arange(text.event_count) * blocks // text.event_count, "blocks"
     groups = duplicate_groups(text.documents) if group_duplicates else np.arange(len(sizes))
     numbers = np.unique(groups[sizes > 0], return_inverse=True)[1]
-    return numbers.repeat(
-        sizes[sizes > 0]
-    ), "blocks" if is_bare else "distinct documents" if group_duplicates else "documents"
+    documents = "distinct documents" if group_duplicates else "documents"
+    return numbers.repeat(sizes[sizes > 0]), "blocks" if is_bare else documents
 
 
 def _bootstrap(text: Text, values: Floats, estimate: float, group_duplicates: bool) -> Interval:

@@ -1,38 +1,37 @@
-"""Every method again with dictionaries and loops, written straight from docs/mathematics.md."""
+"""The interpolated methods again with dictionaries and loops, straight from docs/mathematics.md.
+
+Counting and add-alpha are `lm.plain`'s.
+"""
 
 from collections import Counter, defaultdict
 
 import lm
-
-START, END, UNKNOWN = ("start",), ("end",), ("unknown",)
+from lm import plain
 
 
 class Oracle:
     def __init__(self, documents, order, smoothing, markers=True, unknown=True):
         self.order, self.smoothing, self.markers = order, smoothing, markers
-        self.types = sorted({token for document in documents for token in document})
-        self.vocabulary = self.types + [END] * markers + [UNKNOWN] * unknown
-        self.raw = Counter()
-        for document in documents:
-            for context, token in self.events(document):
-                for start in range(len(context) + 1):
-                    self.raw[(*context[start:], token)] += 1
-        self.counts = dict(self.raw)
+        left_out = [plain.EOS] * (not markers) + [plain.UNK] * (not unknown)
+        self.vocabulary = [token for token in plain.vocabulary_of(documents) if token not in left_out]
+        self.raw = plain.count([self.marked(document) for document in documents], order)
+        self.counts = {(*context, token): count for context, row in self.raw.items() for token, count in row.items()}
         if isinstance(smoothing, lm.KneserNey):
-            preceders = Counter(gram[1:] for gram in self.raw)
-            for gram in self.raw:
-                if len(gram) < order and gram[0] != START:
+            preceders = Counter(gram[1:] for gram in self.counts)
+            for gram in self.counts:
+                if len(gram) < order and gram[0] != plain.BOS:
                     self.counts[gram] = preceders[gram]
         self.rows = defaultdict(dict)
         for gram, count in self.counts.items():
             if count:
                 self.rows[gram[:-1]][gram[-1]] = count
 
+    def marked(self, document):
+        tokens = [token if token in self.vocabulary else plain.UNK for token in document]
+        return plain.mark(tokens) if self.markers else tokens
+
     def events(self, document):
-        tokens = [token if token in self.types else UNKNOWN for token in document]
-        sequence = [START, *tokens, END] if self.markers else tokens
-        for at in range(self.markers, len(sequence)):
-            yield tuple(sequence[max(0, at - self.order + 1) : at]), sequence[at]
+        return plain.events(self.marked(document), self.order)
 
     def discounts(self, order):
         t = Counter(count for gram, count in self.counts.items() if len(gram) == order)
@@ -49,7 +48,7 @@ class Oracle:
         size, row, method = len(self.vocabulary), self.rows[context], self.smoothing
         c, total = row.get(token, 0), sum(row.values())
         if isinstance(method, lm.AddAlpha):
-            return (c + method.alpha) / (total + method.alpha * size) if total or method.alpha else 0.0
+            return plain.probability(plain.Model(self.raw, self.vocabulary, self.order, method.alpha), token, context)
         lower = self.probability(context[1:], token) if context else 1 / size
         if not total:
             return lower

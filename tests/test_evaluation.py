@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 import lm
+from lm.experiments.learning_curve import smaller_texts
 from lm.ngram import diagnostics
+from lm.ngram.counted import CountedText
 from lm.ngram.posterior import dirichlet_intervals
-from lm.ngram.transitions import Transitions, frequent_contexts, frequent_followers, search_contexts, tally_so_far
+from lm.ngram.transitions import coverage, frequent_contexts, frequent_followers, tally_so_far
 from lm.ngram.tuning import loss_and_gradient
 from lm.text.splitting import count_repeats
 
@@ -22,6 +24,13 @@ def test_a_split_deals_every_document_once_and_follows_its_seed():
     assert lm.split(NAMES) == PARTS != lm.split(NAMES, seed=1)
     assert lm.split(NAMES, validation=0.3).test == PARTS.test
     assert lm.split(NAMES, test=0).validation == lm.split(NAMES, test=0.3).validation == PARTS.validation
+
+
+@pytest.mark.parametrize("documents", [NAMES, [" ".join(NAMES)]], ids=["documents", "stream"])
+def test_a_split_knows_where_each_document_came_from(documents):
+    parts = lm.split(documents)
+    for part, origins in zip((parts.training, parts.validation, parts.test), parts.origins, strict=True):
+        assert all(documents[at].startswith(text, start) for text, (at, start) in zip(part, origins, strict=True))
 
 
 def test_duplicates_can_be_kept_together():
@@ -123,35 +132,34 @@ def test_dirichlet_intervals_match_posterior_draws():
 
 def test_held_out_loss_falls_along_the_learning_curve():
     model = lm.fit(PARTS.training, order=3)
-    curve = diagnostics.learning_curve(model, model.encode(PARTS.test))
-    assert curve[-1].tokens == pytest.approx(model.training.token_count / 2, rel=0.03)
-    losses = [point.held_out.loss(model.smoothing) for point in curve] + [model.score(PARTS.test).loss]
+    texts = smaller_texts(model.training)
+    assert texts[-1].token_count == pytest.approx(model.training.token_count / 2, rel=0.03)
+    losses = [lm.NgramModel(CountedText(text), 3).score(PARTS.test).loss for text in [*texts, model.training]]
     assert len(losses) == 6
     assert losses == sorted(losses, reverse=True)
 
 
 def test_contexts_seen_and_unseen():
     model = lm.fit(["abab", "ac"], order=3)
-    assert [diagnostics.contexts_seen(model.training, length) for length in range(3)] == [1, 4, 4]
+    assert [diagnostics.contexts_seen(model.counted, length) for length in range(3)] == [1, 4, 4]
     assert model.events(["abc"]).unseen_context_share() == 1 / 4
 
 
 def test_a_frequent_word_with_one_preceder_is_found():
     documents = [f"{word} san francisco {word} glasses" for word in "abcdef"]
     model = lm.fit(documents, "word")
-    narrow = diagnostics.versatility(model.training)[0][0]
+    narrow = diagnostics.versatility(model.counted)[0]
     assert (model.vocabulary[narrow.gram[0]], narrow.count, narrow.preceders) == ("francisco", 6, 1)
     assert model.vocabulary[narrow.usual_preceder] == "san"
 
 
 def test_choosing_rows_and_columns():
     model = lm.fit(["abab", "ac"], order=3)
-    a, b, c, bos = 0, 1, 2, model.training.vocabulary.bos
-    everything = frequent_contexts(model.training, 3, 99)
+    a, b, c, bos = 0, 1, 2, model.vocab.bos
+    everything = frequent_contexts(model.counted, 3, 99)
     assert everything == [(a, b), (bos,), (bos, a), (a, c), (b, a)]
-    assert search_contexts(model.training, 3, 99, "a") == [(bos, a), (b, a)]
-    assert search_contexts(model.training, 3, 99, "cca") == [(c, c), (c, a)]
-    assert frequent_followers(model, [(bos, a)], 2).tolist() == [b, c]
-    assert Transitions(model, everything, range(5)).coverage == 1
-    assert Transitions(model, [(bos,)], [a]).coverage == 2 / 8
+    assert frequent_contexts(model.counted, 3, 99, ending=[a]) == [(bos, a), (b, a)]
+    assert frequent_followers(model.counted, [(bos, a)], 2).tolist() == [b, c]
+    assert coverage(model.counted, everything, range(5)) == 1
+    assert coverage(model.counted, [(bos,)], [a]) == 2 / 8
     assert tally_so_far(model.training, 4)[a, b] == 2

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 import lm
 from lm.arrays import sort_together
-from lm.ngram.explaining import SmoothedRow, ladder
+from lm.ngram.explaining import SmoothedRow, explain
 from lm.ngram.index.counts import Counts
-from lm.ngram.transitions import Transitions
 from tests.oracle import Oracle
 
 corpus = st.lists(st.text("abc ", max_size=14), min_size=1, max_size=8).filter(any)
@@ -48,10 +47,10 @@ def test_counts_match_naive_counting(documents, order, boundary, markers):
         if n == 1 and markers:
             expected[(boundary,)] = 0
         level = counts.level(n)
-        grams = list(map(tuple, counts.spell(n, np.arange(len(level))).tolist()))
+        grams = list(map(tuple, counts.token_ids(n, np.arange(len(level))).tolist()))
         assert list(zip(grams, level.counts.tolist(), strict=True)) == sorted(expected.items())
         if n > 1:
-            assert counts.spell(n - 1, counts.suffixes(n)).tolist() == [list(gram[1:]) for gram in grams]
+            assert counts.token_ids(n - 1, counts.suffixes(n)).tolist() == [list(gram[1:]) for gram in grams]
 
 
 @every_method
@@ -83,17 +82,16 @@ def test_rows_sum_to_one(method, documents, after, order, markers, unknown):
 def test_heatmap_sampler_scorer_and_arithmetic_agree(method, documents, after, order, markers):
     model = lm.fit(documents, order=order, smoothing=method, markers=markers)
     oracle = Oracle(documents, order, method, markers)
-    history = model.training.vocabulary.history(after)
+    history = model.vocab.history(after)
     context = tuple(history[max(0, len(history) - order + 1) :])
     token = model.vocabulary[0]
     oracle_context, _ = list(oracle.events(after + token))[len(after)]
     expected = [oracle.probability(oracle_context, each) for each in oracle.vocabulary]
 
-    table = Transitions(model, [(), context], range(len(model.vocabulary)))
-    assert table.probabilities(method)[1] == pytest.approx(expected)
+    assert model.rows([(), context], range(len(model.vocabulary)))[1] == pytest.approx(expected)
     assert model.distribution(after) == pytest.approx(expected)
     assert SmoothedRow.of_context(model, context).after == pytest.approx(expected)
-    top = ladder(model, context, 0)[0]
+    top = explain(model, context, 0)[0]
     assert top.probability == pytest.approx(expected[0])
     assert (top.kept + top.reserved * top.lower) / top.total == pytest.approx(expected[0])
     if method.sums_to_one:

@@ -9,7 +9,7 @@ import pytest
 
 import lm
 from lm.ngram.diagnostics import possible_contexts
-from lm.ngram.explaining import ladder
+from lm.ngram.explaining import explain
 from lm.text.splitting import count_repeats
 
 
@@ -39,12 +39,12 @@ def test_the_articles_table_sizes():
 def test_names_bigram(corpora):
     names = lm.read_documents(corpora / "names.txt", by="line")
     model = lm.fit(names, smoothing=lm.AddAlpha(0), unknown=False)
-    vocabulary = model.training.vocabulary
+    vocabulary = model.vocab
     assert (len(model.vocabulary), model.training.event_count) == (27, 228_146)
     assert model.score(names).loss == pytest.approx(2.454014, abs=5e-7)
     assert model.using(smoothing=lm.AddAlpha(1)).score(names).loss == pytest.approx(2.454577, abs=5e-7)
-    assert ladder(model, (vocabulary.id_of("n"),), vocabulary.eos)[0].count == 6763
-    assert ladder(model, (vocabulary.bos,), vocabulary.id_of("a"))[0].count == 4410
+    assert explain(model, (vocabulary.id_of("n"),), vocabulary.eos)[0].count == 6763
+    assert explain(model, (vocabulary.bos,), vocabulary.id_of("a"))[0].count == 4410
 
 
 PUBLISHED_GRID = {

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import lm
-from lm.decoding import entropy, monte_carlo, temper
+from lm.decoding import entropy, temper
+from lm.experiments.monte_carlo import monte_carlo
 from lm.ngram.explaining import SmoothedRow
 
 DATA = Path(__file__).parent.parent / "data"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lm
-from lm.experiments.copying import CopyFinder
+from lm.experiments.copying import CopyFinder, copied_share
 
 ROW = np.array([0.1, 0.3, 0.0, 0.3, 0.2, 0.1])
 
@@ -65,6 +65,11 @@ def test_the_draws_do_not_depend_on_the_sliders_or_on_picks():
         lambda: lm.fit(["a"]).generate(seed=-1),
         lambda: lm.fit(["a"], smoothing=lm.StupidBackoff()).score(["a"]),
         lambda: lm.split(["a"], 0.5, 0.5),
+        lambda: lm.fit(["a"]).top(n=-1),
+        lambda: lm.fit(["a"]).count("ab"),
+        lambda: lm.fit(["a"]).table("a", ["a"]),
+        lambda: lm.fit(["a"]).table(["a"], ["a"], values="odds"),
+        lambda: lm.fit(["a"]).score([""]).bits_per_character,
     ],
 )
 def test_bad_arguments_are_refused(call):
@@ -73,7 +78,7 @@ def test_bad_arguments_are_refused(call):
 
 
 def forced(model, text, ending=()):
-    ids = [*model.training.vocabulary.encode(text), *ending]
+    ids = [*model.vocab.encode(text), *ending]
     return model.generate(max_tokens=len(ids), picks=dict(enumerate(ids)))
 
 
@@ -85,5 +90,13 @@ def test_copied_stretches_and_their_sources():
     source = model.training.excerpt(copy.source, copy.source + copy.stop - copy.start, margin=3)
     assert (copy.start, copy.stop) == (1, 7)
     assert (source.document, source.before, source.focus, source.after) == (0, ["a"], list("bcdefg"), [])
-    whole, part = (forced(model, text, [model.training.vocabulary.eos]) for text in ("x y", "x"))
-    assert finder.copied_share([sample, whole, part]) == (6 + 2) / (12 + 2 + 1)
+    whole, part = (forced(model, text, [model.vocab.eos]) for text in ("x y", "x"))
+    samples = [sample, whole, part]
+    assert copied_share(samples, list(map(finder.copies, samples))) == (6 + 2) / (12 + 2 + 1)
+
+
+def test_punctuation_is_not_among_the_six_words_of_a_copy():
+    model = lm.fit(["Well, yes, no, maybe so, then stop."], "word")
+    finder = CopyFinder(model.training)
+    assert finder.copies(forced(model, "Well, yes, no, maybe so,")) == []
+    assert len(finder.copies(forced(model, "Well, yes, no, maybe so, then"))) == 1

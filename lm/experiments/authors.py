@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, remembered
-from lm.decoding import generator
+from lm.arrays import Floats, Ints
 from lm.errors import InputError
-from lm.ngram.model import Model
+from lm.ngram.counted import CountedText
+from lm.ngram.model import NgramModel
 from lm.ngram.smoothing import Smoothing
-from lm.scoring import Events
+from lm.seeds import generator
 from lm.text.encoded import Text
 from lm.text.splitting import split
 from lm.text.tokens import Tokeniser
@@ -51,7 +51,7 @@ class Verdict:
 class Authors:
     """A fifth of each author's documents is held out.
 
-    Every model is trained on as much text as the shortest author has, since more would make it the likelier
+    Every model is trained on as many characters as the shortest author has, since more would make it the likelier
     on anyone's writing.
     """
 
@@ -62,30 +62,27 @@ class Authors:
         length = min(sum(map(len, part.training)) for part in parts)
         chosen = [_some_of(part.training, length, seed) for part in parts]
         everything = [document for documents in chosen for document in documents]
-        self.vocabulary = Text.for_training(everything, tokeniser, markers=True, unknown=True, min_count=1).vocabulary
-        self.training = [Text(documents, self.vocabulary) for documents in chosen]
-        self.held_out = Text([document for part in parts for document in part.validation], self.vocabulary)
+        self.vocab = Text.for_training(everything, tokeniser).vocab
+        self.characters_each = length
+        self.training = [CountedText(Text(documents, self.vocab)) for documents in chosen]
+        self.held_out = Text([document for part in parts for document in part.validation], self.vocab)
         self.true_authors = np.repeat(np.arange(len(parts)), [len(part.validation) for part in parts])
 
     def judge(self, document: str, order: int, smoothing: Smoothing) -> Verdict:
-        text = Text([document], self.vocabulary)
-        losses = [Model(training, order, smoothing).score(text).token_losses for training in self.training]
-        return Verdict([text.token_at(position) for position in text.event_positions().tolist()], np.array(losses))
+        text = Text([document], self.vocab)
+        losses = [NgramModel(training, order, smoothing).score(text).token_losses for training in self.training]
+        return Verdict([text.token_at(position) for position in text.event_positions.tolist()], np.array(losses))
 
     def confusion(self, order: int, smoothing: Smoothing) -> Ints:
         """Held-out documents by true author (rows) and chosen author (columns). A last column counts ties."""
         if not self.held_out.documents:
             raise InputError("There is too little text to hold any out.")
         starts = self.held_out.edges[:-1] - np.arange(len(self.held_out.documents))
-        looked_up = self._events(order, type(smoothing))
-        chosen = _choose(np.array([-np.add.reduceat(events.token_losses(smoothing), starts) for events in looked_up]))
+        losses = (NgramModel(training, order, smoothing).token_losses(self.held_out) for training in self.training)
+        chosen = _choose(np.array([-np.add.reduceat(each, starts) for each in losses]))
         table = np.zeros((len(self.training), len(self.training) + 1), dtype=np.int64)
         np.add.at(table, (self.true_authors, chosen), 1)
         return table
-
-    @remembered
-    def _events(self, order: int, method: type[Smoothing]) -> list[Events]:
-        return [Model(training, order, method()).events(self.held_out) for training in self.training]
 
 
 def _some_of(documents: list[str], length: int, seed: int) -> list[str]:

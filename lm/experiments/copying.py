@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from lm.arrays import Ints, chunks
+from lm.model import Model
 from lm.sampling import ENDED, Sample
+from lm.seeds import numbered_seed
 from lm.text.encoded import Text
 
-# Any n-gram model repeats short stretches, so only these many tokens in a row count as copying.
-SHORTEST_COPY = {"char": 20, "word": 6, "whitespace": 5}
+_MOST_SAMPLES = 100
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -25,7 +26,8 @@ class CopyFinder:
     """An index of the training text: a hash of each window, sorted, with its position in the low bits."""
 
     def __init__(self, training: Text) -> None:
-        self.training, self.shortest = training, SHORTEST_COPY[training.vocabulary.tokeniser.unit]
+        self.training, self._unit = training, training.vocab.tokeniser.rules
+        self.shortest = self._unit.shortest_copy
         self._position_mask = np.uint64((1 << len(training.ids).bit_length()) - 1)
         self._index = self._hashes(training.ids)
         self._index |= np.arange(len(self._index), dtype=np.uint32)
@@ -44,8 +46,8 @@ class CopyFinder:
 
     def copies(self, sample: Sample) -> list[Copy]:
         """Long stretches, which may overlap, or the whole sample if it is a training document of any length."""
-        vocabulary, written = self.training.vocabulary, _written(sample)
-        if sample.stop_reason == ENDED and written and vocabulary.unk not in written:
+        vocab, written = self.training.vocab, sample.ids[: sample.length]
+        if sample.stop_reason == ENDED and written and vocab.unk not in written:
             document = (*sample.history, *sample.ids)
             same_length = self.training.edges[:-1][self._document_lengths == len(document)]
             for source in self.training.occurrences(document, among=same_length)[:1].tolist():
@@ -62,7 +64,7 @@ class CopyFinder:
             if start + self.shortest > covered:
                 sources = (self._index[firsts[start] : lasts[start]] & self._position_mask).astype(np.int64)
                 length, source = self._longest_match(written[start:], sources)
-                if length >= self.shortest:
+                if sum(map(self._unit.counts_towards_copy, sample.tokens[start : start + length])) >= self.shortest:
                     copies.append(Copy(start, start + length, source))
         return copies
 
@@ -72,16 +74,22 @@ class CopyFinder:
         for token in tokens:
             inside = sources[sources + length < len(ids)]
             matching = inside[ids[inside + length] == token]
-            if not len(matching) or token == self.training.vocabulary.unk:
+            if not len(matching) or token == self.training.vocab.unk:
                 break
             sources, length = matching, length + 1
         return length, int(sources[0])
 
-    def copied_share(self, samples: Sequence[Sample]) -> float:
-        """The share of all the samples' tokens that lie in a copied stretch."""
-        copied = sum(len({at for copy in self.copies(each) for at in range(copy.start, copy.stop)}) for each in samples)
-        return copied / max(1, sum(len(_written(each)) for each in samples))
+    def copied_share_of_output(self, model: Model, temperature: float, tokens: int) -> float:
+        """The copied share of about so many generated tokens."""
+        samples: list[Sample] = []
+        room = tokens
+        while room > 0 and len(samples) < _MOST_SAMPLES:
+            samples.append(model.generate(numbered_seed(0, len(samples)), temperature, tokens // 2))
+            room -= len(samples[-1].ids)
+        return copied_share(samples, [self.copies(each) for each in samples])
 
 
-def _written(sample: Sample) -> tuple[int, ...]:
-    return sample.ids[:-1] if sample.stop_reason == ENDED else sample.ids
+def copied_share(samples: Sequence[Sample], copies: Sequence[Sequence[Copy]]) -> float:
+    """The share of all the samples' tokens that lie in one of their copied stretches."""
+    copied = sum(len({at for copy in found for at in range(copy.start, copy.stop)}) for found in copies)
+    return copied / max(1, sum(sample.length for sample in samples))

@@ -10,14 +10,14 @@ import pyarrow.compute as pc
 
 from lm.arrays import Floats, Ints, chunks
 from lm.errors import InputError
-from lm.ngram.model import Model
+from lm.ngram.model import NgramModel
 from lm.spelling import spell
 from lm.text.vocabulary import EOS
 
 _LOG_OF_ZERO = -99  # the format's convention
 
 
-def write_arpa(model: Model, path: str | PathLike[str]) -> None:
+def write_arpa(model: NgramModel, path: str | PathLike[str]) -> None:
     pieces = arpa_pieces(model)
     header = next(pieces)  # an unsuitable model is refused before the file is touched
     try:
@@ -28,15 +28,15 @@ def write_arpa(model: Model, path: str | PathLike[str]) -> None:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def arpa_pieces(model: Model) -> Iterator[bytes]:
+def arpa_pieces(model: NgramModel) -> Iterator[bytes]:
     """The file, a piece at a time. Each line is log10 P, an n-gram, and its log10 back-off weight as a context."""
-    if not (model.smoothing.interpolates and model.smoothing.sums_to_one):
+    if not (isinstance(model, NgramModel) and model.smoothing.interpolates and model.sums_to_one):
         raise InputError(
             "ARPA holds interpolated models only. Use Jelinek-Mercer, Witten-Bell, absolute discounting or Kneser-Ney."
         )
-    counts, vocabulary = model.training.counts, model.training.vocabulary
-    names = [spell(vocabulary[token]) for token in range(vocabulary.bos + 1)]
-    if not vocabulary.markers:  # readers insist on </s>, even where it has no probability
+    counts, vocab = model.counted.counts, model.vocab
+    names = [spell(vocab[token]) for token in range(vocab.bos + 1)]
+    if not vocab.markers:  # readers insist on </s>, even where it has no probability
         names.append(spell(EOS))
     sizes = [len(names), *(len(counts.level(order)) for order in range(2, model.order + 1))]
     if model.order == 1:  # KenLM insists on a bigram section
@@ -44,21 +44,23 @@ def arpa_pieces(model: Model) -> Iterator[bytes]:
     yield ("\\data\\\n" + "".join(f"ngram {order}={size}\n" for order, size in enumerate(sizes, 1))).encode()
 
     spellings = pa.array(names, pa.large_string())
-    steps = list(model.events(model.training).climb(model.smoothing))
-    for order, step in enumerate(steps, start=1):
-        probabilities, weights = step.probability, np.ones(len(step.probability))
+    estimates = list(model.events(model.training).estimates(model.smoothing))
+    for order, estimate in enumerate(estimates, start=1):
+        probabilities, weights = estimate.probability, np.ones(len(estimate.probability))
         if order < model.order:
-            weights[counts.level(order + 1).contexts()] = steps[order].reserved / steps[order].total
+            weights[counts.level(order + 1).contexts()] = estimates[order].reserved / estimates[order].total
         if order == 1:  # every token is listed, seen or not
             probabilities, seen_weights, weights = np.zeros(len(names)), weights, np.ones(len(names))
-            probabilities[: vocabulary.size] = model.row(model.evidence.chain([]))
+            probabilities[: vocab.size] = model.row(())
             weights[counts.level(1).tokens()] = seen_weights
         yield f"\n\\{order}-grams:\n".encode()
         for chunk in chunks(len(probabilities), 1 << 17):
             grams = np.arange(chunk.start, chunk.stop)
-            tokens = grams[:, None] if order == 1 else counts.spell(order, grams)
+            tokens = grams[:, None] if order == 1 else counts.token_ids(order, grams)
             yield _lines(spellings, tokens, probabilities[chunk], weights[chunk] if order < len(sizes) else None)
-    yield b"\n\\2-grams:\n" * (model.order == 1) + b"\n\\end\\\n"
+    if model.order == 1:
+        yield b"\n\\2-grams:\n"
+    yield b"\n\\end\\\n"
 
 
 def _lines(spellings: pa.Array, tokens: Ints, probabilities: Floats, weights: Floats | None) -> bytes:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lm.arrays import Floats, Ints
-from lm.ngram.evidence import Rung
-from lm.ngram.model import Model
-from lm.ngram.recurrence import blend, climb
+from lm.ngram.evidence import Evidence
+from lm.ngram.model import NgramModel
+from lm.ngram.recurrence import blend, interpolate
 from lm.ngram.smoothing import AddAlpha, Smoothing
-from lm.ngram.transitions import Context
+from lm.text.vocabulary import Context
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,15 @@ class Arithmetic:
     probability: float
 
 
-def ladder(model: Model, context: Context, token: int) -> list[Arithmetic]:
+def explain(model: NgramModel, context: Context, token: int) -> list[Arithmetic]:
     """The working for P(token | context), from the longest context down. The last line rests on 1/V."""
-    chain = list(enumerate(model.evidence.chain(context), start=1))
-    used = chain if model.smoothing.interpolates else chain[-1:]
-    rungs = [model.rung(order, index, np.array([token])) for order, index in used]
+    by_order = model.lookup.table([context], [token])[: len(context) + 1]
+    used = by_order if model.smoothing.interpolates else by_order[-1:]
     lines = []
-    for rung, step in zip(rungs, climb(model.smoothing, rungs, model.vocabulary_size), strict=True):
-        suffix = context[len(context) - rung.order + 1 :]
-        adjusted = model.evidence.adjusts(rung.order) and model.training.vocabulary.bos not in suffix
-        numbers = (np.asarray(number).item() for number in (rung.count, rung.total, rung.followers, *step))
+    for seen, estimate in zip(used, interpolate(model.smoothing, used, model.vocab.size), strict=True):
+        suffix = context[len(context) - seen.order + 1 :]
+        adjusted = model.lookup.adjusts(seen.order) and model.vocab.bos not in suffix
+        numbers = (np.asarray(number).item() for number in (seen.count, seen.total, seen.followers, *estimate))
         lines.append(Arithmetic(suffix, adjusted, *numbers))
     return lines[::-1]
 
@@ -54,15 +53,14 @@ class SmoothedRow:
     def of_counts(cls, counts: Ints, smoothing: Smoothing) -> "SmoothedRow":
         """A row on its own, as for a categorical distribution, or a table of such rows."""
         size = counts.shape[-1]
-        step = blend(smoothing, Rung.of_rows(counts), 1 / size, size)
-        return cls(counts, step.probability, float((step.kept / step.total).sum(axis=-1).mean()))
+        estimate = blend(smoothing, Evidence.of_rows(counts), 1 / size, size)
+        return cls(counts, estimate.probability, float((estimate.kept / estimate.total).sum(axis=-1).mean()))
 
     @classmethod
-    def of_context(cls, model: Model, context: Context) -> "SmoothedRow":
-        chain = model.evidence.chain(context)
-        rung = model.rung(len(chain), chain[-1])
-        step = blend(model.smoothing, rung, 0.0, model.vocabulary_size)
-        return cls(rung.count[0], model.row(chain), float(step.probability.sum()))
+    def of_context(cls, model: NgramModel, context: Context) -> "SmoothedRow":
+        seen = model.lookup.row(context, model.vocab.size)
+        own_share = blend(model.smoothing, seen, 0.0, model.vocab.size).probability
+        return cls(seen.count, model.row(context), float(own_share.sum()))
 
     @property
     def total(self) -> int:

@@ -1,138 +1,107 @@
-"""A language model: training counts, an order and a smoothing method.
+"""The counting model: training counts, an order and a smoothing method. `lm.plain` is the same idea, unhurried.
 
 >>> model = fit(["a b", "a c", "b"], unit="whitespace", smoothing=AddAlpha(0))
->>> model.probability("b", after="a")
-0.5
+>>> model.count("b", after="a"), model.probability("b", after="a")
+(1, 0.5)
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lm.arrays import MISSING, Floats, Ints, remembered
-from lm.decoding import Decoding, generator
-from lm.errors import InputError, require_number
-from lm.ngram.evidence import START, Chain, Evidence, Rung
+from lm.arrays import MISSING, Floats, Ints
+from lm.errors import InputError, require_number, require_texts
+from lm.memo import Recent
+from lm.model import Model
+from lm.ngram.counted import CountedText, at_own_order
+from lm.ngram.events import Events
 from lm.ngram.index.counts import MAX_ORDER
-from lm.ngram.recurrence import climb
+from lm.ngram.index.lookup import Lookup
+from lm.ngram.recurrence import blend, interpolate
 from lm.ngram.smoothing import AddAlpha, Smoothing
-from lm.sampling import Sample, sample
-from lm.scoring import Events, Score
 from lm.text.encoded import Text
 from lm.text.tokens import Tokeniser
+from lm.text.vocabulary import Context
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 DEFAULT_SMOOTHING = AddAlpha(0.5)
-_KEPT_NUMBERS, _ROW_OVERHEAD = 1 << 21, 50  # about 16 MB of rows for the sampler
 
 
-class Model:
-    """Making one costs nothing: the counts belong to the training text, and all its models share them."""
-
-    def __init__(self, training: Text, order: int = 2, smoothing: Smoothing = DEFAULT_SMOOTHING) -> None:
+class NgramModel(Model):
+    def __init__(self, counted: CountedText, order: int = 2, smoothing: Smoothing = DEFAULT_SMOOTHING) -> None:
         require_number("order", order, 1, MAX_ORDER, whole=True)
         if not isinstance(smoothing, Smoothing):
             raise InputError(
                 f"smoothing must be a method such as lm.AddAlpha(0.5) or lm.KneserNey(), not {smoothing!r}."
             )
-        self.training, self.order, self.smoothing = training, int(order), smoothing
-        self.vocabulary_size = training.vocabulary.size
-        self.evidence = Evidence(training.counts, self.order, smoothing.adjusts_counts)
-        self._cumulative_rows: dict[tuple[Chain, Decoding], Floats] = {}
+        super().__init__(counted.vocab, context_length=int(order) - 1)
+        self.counted, self.training, self.order, self.smoothing = counted, counted.text, int(order), smoothing
+        self.sums_to_one = smoothing.sums_to_one
+        self.lookup = Lookup(counted.counts, self.order, smoothing.adjusts_counts)
+        self._lower_rows: Recent[Floats] = Recent(self.rows_kept)
+        counted.counts.level(self.order)  # count now, all orders in one go
 
     def __repr__(self) -> str:
-        return f"Model(order={self.order}, smoothing={self.smoothing}, V={self.vocabulary_size})"
+        return f"NgramModel(order={self.order}, smoothing={self.smoothing}, V={self.vocab.size})"
 
-    @property
-    def vocabulary(self) -> list[str]:
-        """The tokens that can be predicted."""
-        return self.training.vocabulary.tokens
-
-    def using(self, *, order: int | None = None, smoothing: Smoothing | None = None) -> "Model":
+    def using(self, *, order: int | None = None, smoothing: Smoothing | None = None) -> "NgramModel":
         """The same counts under another order or method."""
-        return Model(self.training, self.order if order is None else order, smoothing or self.smoothing)
+        return NgramModel(self.counted, self.order if order is None else order, smoothing or self.smoothing)
 
-    def probability(self, token: str, after: str = "") -> float:
-        """P(token | the document so far)."""
-        token_id, row = self.training.vocabulary.id_of(token), self.distribution(after)
-        return float(row[token_id]) if token_id < len(row) else 0.0
+    def row(self, context: Context) -> Floats:
+        """The context's own counts, blended with the row of the next shorter context, or else with 1/V."""
+        lower: Floats | float = 1 / self.vocab.size
+        if self.smoothing.interpolates and (context := self._longest_seen(context)):
+            lower = self._lower_rows.get(context[1:], lambda: self.row(context[1:]))
+        return blend(self.smoothing, self.lookup.row(context, self.vocab.size), lower, self.vocab.size).probability
 
-    def distribution(self, after: str = "") -> Floats:
-        """P(every token | the document so far), in vocabulary order."""
-        return self.row(self.evidence.chain(self.training.vocabulary.history(after)))
+    def _longest_seen(self, context: Context) -> Context:
+        while self.counted.counts.index(context) == MISSING:
+            context = context[1:]
+        return context
 
-    def context(self, history: Sequence[int]) -> tuple[int, ...]:
-        """The part of a history of ids that the model can see."""
-        return tuple(history[max(0, len(history) - self.order + 1) :])
+    # Quicker ways to what `Model` would work out from `row`.
 
-    def row(self, chain: Chain) -> Floats:
-        """The next-token distribution of a context that has been looked up."""
-        if not self.smoothing.interpolates:
-            return self._climb([self.rung(len(chain), chain[-1])])
-        seen = list(enumerate(self._deciding_part(chain), start=1))
-        return self._climb([self.rung(order, context) for order, context in seen[1:]], self._unigram_row()).copy()
+    def row_key(self, context: Context) -> Hashable:
+        if self.smoothing.interpolates:
+            return self._longest_seen(context)
+        return len(context), self.counted.counts.index(context)
 
-    def cumulative_row(self, chain: Chain, decoding: Decoding) -> Floats:
-        """What a draw lands on. Generation meets the same contexts again and again, so recent rows are kept."""
-        key = self._deciding_part(chain), decoding
-        cumulative = self._cumulative_rows.get(key)
-        if cumulative is None:
-            if len(self._cumulative_rows) * (self.vocabulary_size + _ROW_OVERHEAD) > _KEPT_NUMBERS:
-                self._cumulative_rows.clear()
-            cumulative = self._cumulative_rows[key] = decoding.apply(self.row(chain)).cumsum()
-        return cumulative
+    def rows(self, contexts: Sequence[Context], tokens: Sequence[int] | Ints) -> Floats:
+        estimates = interpolate(self.smoothing, self.counted.evidence(self.lookup, contexts, tokens), self.vocab.size)
+        return at_own_order([each.probability for each in estimates], contexts)
 
-    def _deciding_part(self, chain: Chain) -> Chain:
-        """What a row depends on. Contexts that agree in this part have the same row."""
-        if MISSING not in chain:
-            return chain
-        return chain[: chain.index(MISSING)] if self.smoothing.interpolates else (MISSING,)
+    def token_losses(self, text: Text) -> Floats:
+        return self.events(text).token_losses(self.smoothing)
 
-    def rung(self, order: int, context: int, columns: Ints | None = None) -> Rung:
-        """One context's evidence for the tokens in `columns`, or for the whole vocabulary."""
-        rung = self.evidence.grid(order, np.array([context]), columns)
-        return rung if columns is not None else replace(rung, count=rung.count[:, : self.vocabulary_size])
+    def quick_loss(self, text: Text) -> float:
+        return self.events(text).loss(self.smoothing)
 
-    @remembered
-    def _unigram_row(self) -> Floats:
-        return self._climb([self.rung(1, START[0])])
-
-    def _climb(self, rungs: list[Rung], row: Floats | None = None) -> Floats:
-        for step in climb(self.smoothing, rungs, self.vocabulary_size, row):
-            row = step.probability[0]
-        assert row is not None
-        return row
-
-    def encode(self, documents: Iterable[str] | Text) -> Text:
-        if not isinstance(documents, Text):
-            return Text(documents, self.training.vocabulary)
-        if documents.vocabulary is not self.training.vocabulary:
-            raise InputError("That text was encoded with another vocabulary. Pass its documents instead.")
-        return documents
+    # What only a counting model has.
 
     def events(self, documents: Iterable[str] | Text) -> Events:
         """Look documents up once, to score them under many smoothing parameters."""
-        return Events(self.encode(documents), self.evidence)
+        return self.counted.events(self.encode(documents), self.order, self.smoothing.adjusts_counts)
 
-    def score(self, documents: Iterable[str] | Text) -> Score:
-        return Score(self.events(documents), self.smoothing)
+    def count(self, token: str, after: str = "") -> int:
+        """How often the token followed the context that the model sees after this text."""
+        token_id = self.vocab.id_of(token)
+        return int(self.counted.row(self.context_after(after))[token_id]) if token_id < self.vocab.size else 0
 
-    def generate(
-        self,
-        seed: int | np.random.Generator | None = None,
-        temperature: float = 1.0,
-        max_tokens: int = 100,
-        prompt: str = "",
-        *,
-        top_k: int | None = None,
-        top_p: float = 1.0,
-        picks: Mapping[int, int] | None = None,
-    ) -> Sample:
-        """Continue the prompt. `picks` maps a step to the id of a token that overrules the draw there."""
-        require_number("max_tokens", max_tokens, 0, np.inf, whole=True)
-        for token_id in (picks or {}).values():
-            require_number("A picked token's id", token_id, 0, self.vocabulary_size - 1, whole=True)
-        return sample(self, Decoding(temperature, top_k, top_p), generator(seed), max_tokens, prompt, picks or {})
+    def table(self, contexts: Iterable[str], tokens: Iterable[str], values: str = "count") -> "pd.DataFrame":
+        """The `count` or the `probability` of each token (columns) after each text (rows)."""
+        import pandas as pd  # slow to import, and needed only here
+
+        if values not in ("count", "probability"):
+            raise InputError(f"values must be 'count' or 'probability', not {values!r}.")
+        rows, columns = require_texts("contexts", contexts), require_texts("tokens", tokens)
+        ids = np.array([self.vocab.id_of(token) for token in columns], dtype=np.int64)
+        look_up = self.counted.table if values == "count" else self.rows
+        numbers = look_up([self.context_after(row) for row in rows], ids) * (ids < self.vocab.size)
+        return pd.DataFrame(numbers, pd.Index(rows, name="after"), pd.Index(columns, name="token"))
 
 
 def fit(
@@ -146,7 +115,7 @@ def fit(
     *,
     alphabet: str | None = None,
     min_count: int = 1,
-) -> Model:
+) -> NgramModel:
     """Count the documents and return their model."""
     training = Text.for_training(documents, Tokeniser(unit, lowercase, alphabet), markers, unknown, min_count)
-    return Model(training, order, smoothing)
+    return NgramModel(CountedText(training), order, smoothing)

@@ -1,7 +1,7 @@
 """Set text aside before counting: validation for choosing settings, test for one final score."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress, groupby, pairwise
 from operator import itemgetter
 
@@ -9,8 +9,8 @@ import numpy as np
 import regex
 
 from lm.arrays import Ints
-from lm.decoding import generator
 from lm.errors import InputError, require_documents, require_number
+from lm.seeds import generator
 
 _SHORTEST_STREAM = 200  # characters; a shorter one is all training
 _BLOCK_LENGTH, _FEWEST_BLOCKS, _MOST_BLOCKS = 200, 10, 500
@@ -23,6 +23,8 @@ class Split:
     training: list[str]
     validation: list[str]
     test: list[str]
+    # For each part, where its documents came from: rows of (index among the given documents, character offset).
+    origins: tuple[Ints, ...] = field(default=(), compare=False, repr=False)
 
 
 def split(
@@ -49,7 +51,9 @@ def split(
         return _split_streams(listed, validation, test, random)
 
     dealt = _deal(duplicate_groups(listed) if group_duplicates else np.arange(len(listed)), validation, test, random)
-    return Split(*(list(compress(listed, (dealt == part).tolist())) for part in (TRAINING, VALIDATION, TEST)))
+    chosen = [dealt == part for part in (TRAINING, VALIDATION, TEST)]
+    training, for_validation, for_test = (list(compress(listed, flags.tolist())) for flags in chosen)
+    return Split(training, for_validation, for_test, tuple(np.flatnonzero(flags)[:, None] * [1, 0] for flags in chosen))
 
 
 def _deal(groups: Ints, validation: float, test: float, random: np.random.Generator) -> Ints:
@@ -67,15 +71,18 @@ def _deal(groups: Ints, validation: float, test: float, random: np.random.Genera
 def _split_streams(streams: list[str], validation: float, test: float, random: np.random.Generator) -> Split:
     """Deal contiguous blocks, so that each part samples the whole stream. Training blocks that touch are rejoined."""
     parts: tuple[list[str], ...] = ([], [], [])
-    for stream in streams:
+    origins: tuple[list[tuple[int, int]], ...] = ([], [], [])
+    for number, stream in enumerate(streams):
         count = int(np.clip(len(stream) // _BLOCK_LENGTH, _FEWEST_BLOCKS, _MOST_BLOCKS))
         count = count if len(stream) >= _SHORTEST_STREAM else 1
         edges = sorted({_cut_near(stream, block / count) for block in range(count + 1)})
         dealt = _deal(np.arange(len(edges) - 1), validation, test, random).tolist()
         for part, run in groupby(zip(dealt, pairwise(edges), strict=True), key=itemgetter(0)):
-            blocks = [stream[start:stop] for _, (start, stop) in run]
-            parts[part].extend(["".join(blocks)] if part == TRAINING else blocks)
-    return Split(*parts)
+            blocks = [block for _, block in run]
+            for start, stop in [(blocks[0][0], blocks[-1][1])] if part == TRAINING else blocks:
+                parts[part].append(stream[start:stop])
+                origins[part].append((number, start))
+    return Split(parts[TRAINING], parts[VALIDATION], parts[TEST], tuple(map(np.array, origins)))
 
 
 def _cut_near(stream: str, share: float) -> int:

@@ -1,13 +1,17 @@
 """Give every token an id: the training types in sorted order, then the special tokens."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import compress, repeat
 
 import numpy as np
 
-from lm.arrays import Ints, remembered
+from lm.arrays import Ints
 from lm.errors import InputError, require_number, require_switches, require_text
-from lm.text.tokens import Tokeniser, Tokens
+from lm.text.tokens import Tokeniser
+from lm.text.units import Tokens
+
+Context = tuple[int, ...]  # token ids, oldest first
 
 
 class Marker(str):
@@ -58,7 +62,7 @@ class Vocabulary:
     def __getitem__(self, token_id: int) -> str:
         return self.types[token_id] if token_id < len(self.types) else self._specials[token_id - len(self.types)]
 
-    @remembered
+    @cached_property
     def _id_by_type(self) -> dict[str, int]:
         return dict(zip(self.types, range(len(self.types)), strict=True))
 
@@ -67,7 +71,7 @@ class Vocabulary:
         id_type = np.min_scalar_type(self.bos)
         if types is self.types:
             return np.arange(len(types), dtype=id_type)
-        return np.fromiter(map(self._id_by_type().get, types, repeat(self.unk)), dtype=id_type, count=len(types))
+        return np.fromiter(map(self._id_by_type.get, types, repeat(self.unk)), dtype=id_type, count=len(types))
 
     def encode(self, text: str) -> list[int]:
         return self.ids(self.tokeniser.tokens(text)).tolist() if text else []
@@ -75,12 +79,13 @@ class Vocabulary:
     def history(self, document_so_far: str) -> list[int]:
         """The ids that precede the next token of a document."""
         require_text("The text so far", document_so_far)
-        return [self.bos] * self.markers + self.encode(document_so_far)
+        is_start = isinstance(document_so_far, Marker) and document_so_far == BOS
+        return [self.bos] * self.markers + ([] if is_start else self.encode(document_so_far))
 
     def id_of(self, token: str) -> int:
         """The id of one token. "<eos>" means the marker unless the corpus has an ordinary token spelled so."""
         require_text("A token", token)
-        if token in self._specials and (isinstance(token, Marker) or token not in self._id_by_type()):
+        if token in self._specials and (isinstance(token, Marker) or token not in self._id_by_type):
             return len(self.types) + self._specials.index(Marker(token))
         if isinstance(token, Marker):
             raise InputError(f"This model has no {token}, because it was fitted with markers=False.")

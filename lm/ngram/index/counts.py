@@ -4,7 +4,8 @@ import threading
 
 import numpy as np
 
-from lm.arrays import KEY_BITS, Ints, find_scattered, remembered
+from lm.arrays import KEY_BITS, MISSING, Ints, find_scattered
+from lm.memo import remembered
 from lm.ngram.index.counting import count_in_one_sort, count_order_by_order
 from lm.ngram.index.levels import EMPTY_CONTEXT, Level
 
@@ -31,6 +32,26 @@ class Counts:
                     self._levels += self._count(order)[len(self._levels) :]
         return self._levels[order - 1]
 
+    def index(self, gram: tuple[int, ...]) -> int:
+        """One n-gram's index in its level, or MISSING."""
+        if len(gram) > len(self._levels):
+            self.level(len(gram))
+        index = EMPTY_CONTEXT
+        for level, token in zip(self._levels, gram, strict=False):
+            if (index := level.index(index, token)) == MISSING:
+                break
+        return index
+
+    @remembered
+    def ending_at_each_position(self, order: int) -> Ints:
+        """The index of the n-gram that ends there, or MISSING too near a document's start."""
+        level = self.level(order)
+        if order == 1:
+            contexts = np.full(len(self.ids), EMPTY_CONTEXT)
+        else:
+            contexts = np.roll(self.ending_at_each_position(order - 1), 1)
+        return find_scattered(level.keys, level.pack(contexts, self.ids))
+
     @remembered
     def suffixes(self, order: int) -> Ints:
         """For each n-gram, the index one level down of the same n-gram without its oldest token."""
@@ -54,7 +75,7 @@ class Counts:
         return self.adjusted(order) if adjusted else self.level(order).counts
 
     @remembered
-    def spectrum(self, order: int, adjusted: bool) -> tuple[int, ...]:
+    def count_of_counts(self, order: int, adjusted: bool) -> tuple[int, ...]:
         """How many n-grams have a count of 1, 2, 3 and 4."""
         return tuple(int(np.count_nonzero(self.counts_at(order, adjusted) == count)) for count in (1, 2, 3, 4))
 
@@ -65,7 +86,7 @@ class Counts:
         first = self.boundary if order == 1 else int(self.openers(order - 1).start) << self._bits
         return slice(int(level.keys.searchsorted(first)), len(level))
 
-    def spell(self, order: int, grams: Ints) -> Ints:
+    def token_ids(self, order: int, grams: Ints) -> Ints:
         """The token ids of some n-grams, one n-gram a row."""
         tokens = np.empty((len(grams), order), dtype=np.int64)
         for position in reversed(range(order)):

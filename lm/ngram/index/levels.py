@@ -43,6 +43,11 @@ class Level:
         place = int(self.keys.searchsorted(key))
         return place if place < len(self.keys) and self.keys[place] == key else MISSING
 
+    def followers_of(self, context: int) -> slice:
+        """The n-grams that extend one context."""
+        first_key = context << self.token_bits
+        return slice(*self.keys.searchsorted((first_key, first_key + (1 << self.token_bits))).tolist())
+
     def followers(self, contexts: Ints) -> tuple[Ints, Ints]:
         """Every n-gram that extends one of the contexts: which of them it extends, and its index."""
         first_key = self.pack(contexts, 0)
