@@ -12,6 +12,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.routing import Route
 
 import lm
+from ngram_explorer import opening
 from ngram_explorer.live import frames
 from ngram_explorer.storage import corpora
 
@@ -27,6 +28,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     _send_without_delay()
     _warm_up()
     gc.freeze()  # spare every later collection a walk through the imported modules
+    opening.open_browser()
     yield
 
 
