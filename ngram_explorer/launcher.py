@@ -2,23 +2,43 @@
 
 import sys
 
-from streamlit import net_util
 from streamlit.web import cli
 
+from ngram_explorer import network
 from ngram_explorer.paths import APP
 
 
 def streamlit_arguments(flags: list[str]) -> list[str]:
     serving = []
     if "--classroom" in flags:
-        # Streamlit then prints this machine's own address as the URL, and asks no outside service for one.
-        serving = ["--server.address=0.0.0.0", f"--browser.serverAddress={net_util.get_internal_ip()}"]
+        # Streamlit prints the address that it is given as the URL, and asks no outside service for one.
+        host = next((address.ip for address in network.addresses()), "localhost")
+        serving = ["--server.address=0.0.0.0", f"--browser.serverAddress={host}"]
     return ["run", str(APP), *serving, *(flag for flag in flags if flag != "--classroom")]
+
+
+def classroom_notice(addresses: list[network.Address]) -> str:
+    if not addresses:
+        return (
+            "This computer is not on a network, so the URL below works only here. "
+            "Join the class's network and start again."
+        )
+    first, *others = addresses
+    lines = ["Give the class the URL below. Anyone on this network can open it."]
+    if first.is_bridge:
+        lines = [
+            f"This computer seems to be on virtual networks only, such as {first.interface}, so the class may not "
+            "reach the URL below. Join the class's network and start again."
+        ]
+    if others:
+        lines.append(f"If it does not open, put one of these in place of {first.ip} ({first.interface}):")
+        lines += [f"  {address.ip} ({address.interface})" for address in others]
+    return "\n".join(lines)
 
 
 def main() -> None:
     if "--classroom" in sys.argv:
-        print("Give the class the URL below. Anyone on this network can open it.", flush=True)
+        print(classroom_notice(network.addresses()), flush=True)
     cli.main(streamlit_arguments(sys.argv[1:]), prog_name="ngram-explorer")
 
 
