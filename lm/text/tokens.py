@@ -5,16 +5,28 @@
 """
 
 import string
-import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-import regex
-
 from lm.errors import InputError, require_switches, require_text
+from lm.text.apostrophes import Apostrophes, MixedApostrophes
+from lm.text.cleaning import clean, is_turkish, keep_alphabet
+from lm.text.italics import drop_italics, uses_italics
 from lm.text.units import UNITS, Tokens, Unit
 
 SIMPLE_ALPHABET = string.ascii_letters + string.digits + " \n,.!?'-"  # 70 symbols
+_PROMPT_TAIL = 400  # characters; how far back spacing looks for an open quotation
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How a training text is written. Any other text is read in the same way."""
+
+    turkish: bool = False  # the small letter of I is ı
+    italics: bool = False  # an underscore at the edge of a word marks italics, even without a partner
+    apostrophes: Apostrophes | MixedApostrophes | None = None
+    types: Sequence[str] = ()  # its distinct tokens, sorted
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,7 @@ class Tokeniser:
     lowercase: bool = False
     alphabet: str | None = None  # if given, every other character is dropped
     learned: Unit | None = field(default=None, compare=False, repr=False)
+    habits: Habits = field(default=Habits(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.unit not in tuple(UNITS):
@@ -39,19 +52,29 @@ class Tokeniser:
 
     def learn(self, training: Sequence[str]) -> tuple["Tokeniser", Tokens]:
         """The tokeniser that has learned from the training part, and that part's tokens."""
-        normal = self.normalise(training)
+        turkish = self.lowercase and is_turkish("".join(training))
+        italics = not self.rules.keeps_spaces and uses_italics(training)
+        cleaned = self._clean(training, Habits(turkish, italics))
+        text = " ".join(cleaned)
+        apostrophes = Apostrophes.learn(text)
+        normal = list(map(apostrophes.respell, cleaned)) if apostrophes.changes(text) else cleaned
+        del text
         trained = replace(self, learned=UNITS[self.unit].learn(normal))
-        return trained, trained._cut_normal(normal)
+        tokens = trained._cut_normal(normal)
+        return replace(trained, habits=Habits(turkish, italics, apostrophes, tokens.types)), tokens
 
     def normalise(self, documents: Sequence[str]) -> list[str]:
-        if self.lowercase:
-            documents = [document.lower() for document in documents]
-        normal = [unicodedata.normalize("NFC", document) for document in documents]
-        if self.alphabet is None:
-            return normal
-        kept = regex.escape(unicodedata.normalize("NFC", self.alphabet)) + ("" if self.rules.keeps_spaces else r"\s")
-        others = regex.compile(f"[^{kept}]+")
-        return [others.sub("", document) for document in normal]
+        cleaned, apostrophes = self._clean(documents, self.habits), self.habits.apostrophes
+        if apostrophes and apostrophes.changes(" ".join(cleaned)):
+            return list(map(apostrophes.respell, cleaned))
+        return cleaned
+
+    def _clean(self, documents: Sequence[str], habits: Habits) -> list[str]:
+        keeps_spaces = self.rules.keeps_spaces
+        if not keeps_spaces:
+            documents = [drop_italics(each, habits.italics) if "_" in each else each for each in documents]
+        cleaned = clean(documents, self.lowercase, habits.turkish, self.rules.word_break)
+        return cleaned if self.alphabet is None else keep_alphabet(cleaned, self.alphabet, keeps_spaces)
 
     def cut(self, documents: Sequence[str]) -> Tokens:
         return self._cut_normal(self.normalise(documents))
@@ -63,13 +86,19 @@ class Tokeniser:
             raise InputError("The text holds half of a surrogate pair, which is not a character.") from error
 
     def tokens(self, text: str) -> list[str]:
+        if self._is_known_word(text):  # alone, a Japanese word may be cut otherwise than in its sentence
+            return [str(text)]
         cut = self.cut([text])
         return [cut.types[code] for code in cut.codes.tolist()]
 
+    def _is_known_word(self, text: str) -> bool:
+        at = bisect_left(self.habits.types, text)
+        return not self.rules.keeps_spaces and text in self.habits.types[at : at + 1]
+
     def gaps(self, tokens: Sequence[str], after: str = "") -> list[str]:
         """What goes before each token in running text, when they continue the text `after`."""
-        before = self.tokens(after) if after and tokens else []
-        gaps = self.rules.gaps([*before, *tokens])[len(before) :]
+        before = self.normalise([after[-_PROMPT_TAIL:]])[0] if after else ""
+        gaps = self.rules.gaps_after(before, tokens) if before else self.rules.gaps(tokens)
         return ["", *gaps[1:]] if tokens and after[-1:].isspace() else gaps
 
     def join(self, tokens: Sequence[str], after: str = "") -> str:
