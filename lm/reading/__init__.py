@@ -5,15 +5,20 @@
 """
 
 from lm.reading.encodings import ENCODINGS
-from lm.reading.files import SUFFIXES, read_bytes, read_documents, read_text
+from lm.reading.files import FORMAT_NAMES, SUFFIXES, read_bytes, read_documents, read_text
 from lm.reading.limits import MAX_TEXT_BYTES
-from lm.reading.options import CUTS, Reading, ReadOptions
+from lm.reading.options import CUTS, ChoiceError, Choices, ReadOptions
+from lm.reading.results import Question, Reading
 
 __all__ = [
     "CUTS",
     "ENCODINGS",
+    "FORMAT_NAMES",
     "MAX_TEXT_BYTES",
     "SUFFIXES",
+    "ChoiceError",
+    "Choices",
+    "Question",
     "ReadOptions",
     "Reading",
     "read_bytes",

@@ -6,7 +6,7 @@ from itertools import chain, groupby, pairwise
 import regex
 
 from lm.reading.layout import UNSPACED, WRAP_WIDTHS, Layout, judge_layout, width
-from lm.reading.options import counted
+from lm.reading.results import counted
 from lm.reading.sentences import ends_sentence, split_sentences
 
 # A line break that stands for no space: inside Chinese or Thai, or after the hyphen of "well-known".
@@ -23,8 +23,11 @@ def cut(lines: list[str], by: str | None, join_lines: bool, notes: list[str]) ->
     layout = judge_layout(lines)
     if by is None:
         by = "sentence" if layout.prose else "line"
-        kind = "prose" if layout.prose else "a list, verse or one sentence a line"
-        notes.append(f"The text looks like {kind}, so each {by} is a document.")
+        notes.append(
+            "The text looks like prose, so each sentence is a document."
+            if layout.prose
+            else "The text looks like a list, verse or one sentence a line, so each line is a document."
+        )
     if by == "line" or (by == "sentence" and not layout.punctuated and not layout.blocks):
         return _filled(lines), by
 

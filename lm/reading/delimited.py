@@ -1,25 +1,41 @@
 """Splits the text of a .csv or .tsv file into rows, finding the separator that it uses."""
 
 import csv
+import importlib.util
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
-from lm.errors import InputError
 from lm.reading.headers import MAX_COLUMNS, TITLE_ROWS, Row, familiar_names
 from lm.reading.limits import MAX_TEXT_BYTES
-from lm.reading.options import ReadOptions
+from lm.reading.options import ChoiceError, ReadOptions
+from lm.reading.results import Findings
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas"}  # the first wins a tie
 NO_SEPARATOR = "\x1f"  # a control character that nobody types
-DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)  # a first line that Excel obeys
+DECLARATION = re.compile(
+    r'"?sep=([^"\r\n])"?[,;\t]*(?:\r?\n|\r)', re.IGNORECASE
+)  # a first line that Excel obeys and hides
 SAMPLE_LENGTH = 200_000
 
-csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))  # a cell may hold a whole book
+
+def _own_parser() -> Any:
+    """A second instance of the module behind `csv`, since its limit on a cell holds for all who share an instance."""
+    spec: Any = importlib.util.find_spec("_csv")
+    parser = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(parser)
+    parser.field_size_limit(MAX_TEXT_BYTES)  # a cell may hold a whole book
+    return parser
 
 
-def split_rows(text: str, suffix: str, options: ReadOptions, notes: list[str]) -> Iterator[Row]:
+PARSER = _own_parser()
+
+
+def split_rows(text: str, suffix: str, found: Findings) -> Iterator[Row]:
+    options, notes = found.options, found.notes
+    found.offer("separator")
     separator = options.separator
     if declared := DECLARATION.match(text):
         separator = separator or declared[1]
@@ -39,7 +55,7 @@ def split_rows(text: str, suffix: str, options: ReadOptions, notes: list[str]) -
 
 
 def _rows(text: str, separator: str, quoted: bool) -> Iterator[Row]:
-    reader = csv.reader(
+    reader = PARSER.reader(
         _lines(text, separator),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
@@ -51,10 +67,11 @@ def _rows(text: str, separator: str, quoted: bool) -> Iterator[Row]:
         for row in reader:
             yield row
             line = reader.line_num
-    except csv.Error:
-        raise InputError(
+    except PARSER.Error:
+        raise ChoiceError(
             f"The row on line {line + 1:,} has a quotation mark that is not closed at the end of its cell. Close it, "
-            'and write a quotation mark inside a cell twice (""), or choose another separator.'
+            'and write a quotation mark inside a cell twice (""), or choose another separator.',
+            "separator",
         ) from None
 
 
@@ -62,7 +79,9 @@ def _lines(text: str, separator: str) -> Iterator[str]:
     """The lines with their ends. Spaces between a closing quotation mark and the line's end are forgiven."""
     for line in io.StringIO(text, newline=None):
         if len(line) > MAX_COLUMNS and '"' not in line and line.count(separator) >= MAX_COLUMNS:
-            raise InputError(f"A row has more than {MAX_COLUMNS:,} cells. Put each document in a row of its own.")
+            raise ChoiceError(
+                f"A row has more than {MAX_COLUMNS:,} cells. Put each document in a row of its own.", "separator"
+            )
         trimmed = line.rstrip(" \n")
         yield trimmed + "\n" if trimmed.endswith('"') else line
 
@@ -70,7 +89,7 @@ def _lines(text: str, separator: str) -> Iterator[str]:
 def _is_well_quoted(text: str, separator: str) -> bool:
     try:
         return '"' not in text or all(True for _ in _rows(text, separator, quoted=True))
-    except InputError:
+    except ChoiceError:
         return False
 
 
@@ -85,7 +104,7 @@ def _find_separator(sample: str, suffix: str, options: ReadOptions) -> str:
 
 def _score(sample: str, separator: str, options: ReadOptions) -> float:
     """The share of rows with the usual number of cells, plus 1 for a familiar header; 0 if it is no separator."""
-    reader = csv.reader(io.StringIO(sample, newline=None), delimiter=separator)
+    reader = PARSER.reader(io.StringIO(sample, newline=None), delimiter=separator)
     rows = [row for number, row in enumerate(reader, 1) if row and number >= (options.header_row or 0)]
     split = [row for row in rows if len(row) > 1]
     if not split or (options.header_row and len(rows[0]) == 1):

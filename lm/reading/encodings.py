@@ -1,12 +1,8 @@
-"""From bytes to text, and from text to clean lines."""
-
-import unicodedata
-from functools import partial
-
-import regex
+"""From bytes to text."""
 
 from lm.errors import InputError
-from lm.reading.options import counted
+from lm.reading.options import ChoiceError
+from lm.reading.results import counted
 
 ENCODINGS = (
     "utf-8",
@@ -28,9 +24,6 @@ ENCODINGS = (
 )
 CHARACTERS_PER_STRAY_BYTE = 10_000  # more frequent than this, and it is the encoding that is wrong
 REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
-BYTE_ORDER_MARK = "\ufeff"
-DOS_END_OF_FILE = "\x1a"
-HEAP_OF_MARKS = regex.compile(r"\p{M}(?<!\p{M}{2})\p{M}{200}")
 
 
 def decode(data: bytes, encoding: str | None, notes: list[str]) -> tuple[str, str]:
@@ -42,13 +35,17 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> tuple[str, st
     try:
         text = data.decode(encoding, errors="replace")
     except (LookupError, ValueError):
-        raise InputError(f"{encoding!r} is not a text encoding. Try one of: {', '.join(ENCODINGS)}.") from None
+        raise ChoiceError(
+            f"{encoding!r} is not a text encoding. Try one of: {', '.join(ENCODINGS)}.", "encoding"
+        ) from None
     if "\0" in text:
-        raise InputError(f"Read as {encoding}, the file holds zero bytes: it is binary, damaged or in UTF-16.")
+        raise ChoiceError(
+            f"Read as {encoding}, the file holds zero bytes: it is binary, damaged or in UTF-16.", "encoding"
+        )
     if REPLACEMENT in text and (strays := len(text) - len(data.decode(encoding, errors="ignore"))):
         if strays * CHARACTERS_PER_STRAY_BYTE > len(text):
             line = text.count("\n", 0, text.index(REPLACEMENT)) + 1
-            raise InputError(f"Line {line:,} cannot be read as {encoding}. Choose another encoding.")
+            raise ChoiceError(f"Line {line:,} cannot be read as {encoding}. Choose another encoding.", "encoding")
         notes.append(f"Put {REPLACEMENT} in {counted(strays, 'place')} that could not be read as {encoding}.")
     return text, encoding
 
@@ -61,24 +58,3 @@ def detect_encoding(data: bytes) -> str:
         kind = found["mime_type"] or "unknown kind"
         raise InputError(f"The file holds binary data ({kind}), not text, whatever its name says. Choose a text file.")
     return found["encoding"].lower().removesuffix("-sig")
-
-
-def without_file_marks(text: str) -> str:
-    """Drop what editors add that is not text. Files pasted together have byte-order marks in the middle too."""
-    return text.replace(BYTE_ORDER_MARK, "").removesuffix(DOS_END_OF_FILE)
-
-
-def split_lines(text: str) -> list[str]:
-    """The lines of a text, whichever system's line ends it has."""
-    if "\r\r\n" in text[:10_000]:  # Windows line ends that were converted a second time
-        text = text.replace("\r\r\n", "\n")
-    return text.splitlines()
-
-
-def normalized(documents: list[str]) -> list[str]:
-    """The documents in NFC, where "e" followed by an acute accent is the one character "é"."""
-    if all(map(partial(unicodedata.is_normalized, "NFC"), documents)):
-        return documents
-    if any(map(HEAP_OF_MARKS.search, documents)):  # sorting them would take quadratic time
-        raise InputError("The text piles hundreds of accents on one letter, so it is probably damaged.")
-    return [unicodedata.normalize("NFC", document) for document in documents]

@@ -5,19 +5,22 @@ from os import PathLike
 from pathlib import Path, PurePath
 
 from lm.errors import InputError
-from lm.reading.cutting import cut
 from lm.reading.delimited import split_rows
-from lm.reading.encodings import decode, normalized, split_lines, without_file_marks
-from lm.reading.gutenberg import without_boilerplate
+from lm.reading.encodings import decode
 from lm.reading.layout import suggest_unit
-from lm.reading.limits import MAX_TEXT_BYTES, check_size
+from lm.reading.limits import LARGE_FILE, LARGE_TEXT, MAX_TEXT_BYTES, check_size
+from lm.reading.lines import without_file_marks
 from lm.reading.office import word_text
-from lm.reading.options import CUTS, Reading, ReadOptions
+from lm.reading.options import ChoiceError, ReadOptions
 from lm.reading.pdf import pdf_text
+from lm.reading.places import Text
+from lm.reading.prose import read_prose
+from lm.reading.results import Findings, Reading
 from lm.reading.tables import read_table
 from lm.reading.workbooks import read_workbook
 
 SUFFIXES = (".txt", ".md", ".csv", ".tsv", ".xlsx", ".docx", ".pdf")
+FORMAT_NAMES = ("plain text", "Word", "PDF", "CSV", "Excel")
 AUTOMATIC = ReadOptions()
 
 
@@ -43,50 +46,64 @@ def read_documents(
         raise InputError(f"There is no file {path}. Check its name and folder.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
-    reading = _read_file(data, path.name, options)
+    reading = _read(data, path.name, options)
     candidates = reading.text_columns or reading.columns
     if column is None and len(candidates) > 1:
         names = ", ".join(map(repr, candidates))
-        raise InputError(f"The text could be in any of these columns: {names}. Add column={reading.column!r}, say.")
+        raise ChoiceError(
+            f"The text could be in any of these columns: {names}. Add column={reading.column!r}, say.",
+            "column",
+            reading.choices,
+        )
     return reading.documents
 
 
 def read_bytes(data: bytes, name: str, options: ReadOptions = AUTOMATIC) -> Reading:
     """Read the contents of a file. The ending of its name gives the format."""
-    return _with_unit(_read_file(data, name, options))
+    return _with_unit(_read(data, name, options))
 
 
 def read_text(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
     """Read typed or pasted text."""
-    check_size(len(text), "The text is")
+    check_size(len(text), LARGE_TEXT)
     try:
-        check_size(len(text.encode()), "The text is")
+        check_size(len(text.encode()), LARGE_TEXT)
     except UnicodeEncodeError:
         raise InputError("The text holds half of a character, such as a broken emoji. Copy it again.") from None
-    return _with_unit(_read_prose(text, options, []))
+    return _with_unit(_read(Text(without_file_marks(text)), "", options))
 
 
 def _with_unit(reading: Reading) -> Reading:
     return replace(reading, suggested_unit=suggest_unit(reading.documents))
 
 
-def _read_file(data: bytes, name: str, options: ReadOptions) -> Reading:
-    notes: list[str] = []
+def _read(source: bytes | Text, name: str, options: ReadOptions) -> Reading:
+    found = Findings(options)
+    try:
+        reading = read_prose(source, found) if isinstance(source, Text) else _read_file(source, name, found)
+    except ChoiceError as error:
+        error.choices = found.choices
+        raise
+    return found.added_to(reading)
+
+
+def _read_file(data: bytes, name: str, found: Findings) -> Reading:
     suffix = _format(data, name)
     if suffix == ".xlsx":
-        return read_workbook(data, options, notes)
+        return read_workbook(data, found)
     if suffix == ".docx":
-        return _read_prose(word_text(data, notes), options, notes)
+        return read_prose(word_text(data, found.notes), found)
     if suffix == ".pdf":
-        return _read_prose(pdf_text(data, notes), options, notes)
+        return read_prose(pdf_text(data, found.notes), found)
 
-    text, encoding = decode(data, options.encoding, notes)
+    found.offer("encoding")
+    text, found.encoding = decode(data, found.options.encoding, found.notes)
+    text = without_file_marks(text)
     if suffix in (".csv", ".tsv"):
-        rows = split_rows(without_file_marks(text), suffix, options, notes)
-        return replace(read_table(rows, options, notes, delimited=True), encoding=encoding)
+        return read_table(split_rows(text, suffix, found), found, delimited=True)
     if suffix == ".md":
-        notes.append("Markdown is read as it was typed, with marks such as # and * kept.")
-    return replace(_read_prose(text, options, notes), encoding=encoding)
+        found.notes.append("Markdown is read as it was typed, with marks such as # and * kept.")
+    return read_prose(Text(text), found)
 
 
 def _format(data: bytes, name: str) -> str:
@@ -96,19 +113,7 @@ def _format(data: bytes, name: str) -> str:
         raise InputError(f"Files that end in {suffix} cannot be read. Save it as one of: {', '.join(SUFFIXES)}.")
     if not data:
         raise InputError("The file is empty. Check that it was saved or downloaded completely.")
-    check_size(len(data), "The file is")
+    check_size(len(data), LARGE_FILE)
     if data.startswith(b"{\\rtf"):
         raise InputError("The file is in Rich Text Format, whatever its name says. Save it as plain text or .docx.")
     return ".pdf" if data.startswith(b"%PDF-") else suffix
-
-
-def _read_prose(text: str, options: ReadOptions, notes: list[str]) -> Reading:
-    if options.by == "row":
-        raise InputError(f"Only a table can be cut by row. Choose one of: {', '.join(CUTS)}.")
-    lines = split_lines(without_file_marks(text))
-    if not options.keep_gutenberg:
-        lines = without_boilerplate(lines, notes)
-    documents, by = cut(normalized(lines), options.by, options.join_lines, notes)
-    if not documents:
-        raise InputError("There is no text to read: it is empty or has only blank lines.")
-    return Reading(documents, by, notes=tuple(notes))

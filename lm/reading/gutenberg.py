@@ -2,28 +2,25 @@
 
 import re
 
-from lm.reading.options import counted
-
 MARKER = re.compile(r"\*\*\* ?(START|END) OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG", re.IGNORECASE)
 SIGN_OFF = re.compile(r"End of (?:the |this )?Project Gutenberg", re.IGNORECASE)
 SIGN_OFF_LINES = 10  # older books say that they end a few lines before the end marker
 
 
-def without_boilerplate(lines: list[str], notes: list[str]) -> list[str]:
-    """The lines between each start marker and its end marker. Several books may have been pasted together."""
+def book_spans(lines: list[str]) -> list[range]:
+    """The lines between each start marker and its end, if any. Several books may have been pasted together."""
     starred = [number for number, line in enumerate(lines) if "*" in line]
     markers = [(number, found[1].upper()) for number in starred if (found := MARKER.match(lines[number].lstrip()))]
     if not markers:
-        return lines
+        return []
 
-    kept: list[str] = []
+    spans = []
     start = 0 if markers[0][1] == "END" else None
     for number, kind in [*markers, (len(lines), "END")]:
         if start is not None:
-            kept += lines[start : _end_of_book(lines, start, number)]
+            spans.append(range(start, _end_of_book(lines, start, number)))
         start = _line_after_marker(lines, number) if kind == "START" else None
-    notes.append(f"Left out Project Gutenberg's header and licence: {counted(len(lines) - len(kept), 'line')}.")
-    return kept
+    return spans
 
 
 def _line_after_marker(lines: list[str], marker: int) -> int:

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 
 from lm.errors import InputError
 from lm.reading.layout import judge_layout
-from lm.reading.limits import MAX_TEXT_BYTES, MEGABYTE, check_size
+from lm.reading.limits import LARGE_UNPACKED, MAX_TEXT_BYTES, MEGABYTE, check_size
+from lm.reading.places import Text
 
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # also the wrapper of a file that has a password
 ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+XML_RESOURCE_LIMIT = 114  # libxml2's error code
 MAX_TAGS = 3_000_000  # each takes up far more memory parsed than written
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -32,7 +34,7 @@ def opened(data: bytes, kind: str) -> Iterator[io.BytesIO]:
     except (InputError, ImportError, MemoryError):
         raise
     except Exception as error:  # zip, XML and the format's own library each raise many kinds
-        if "huge" in str(error).lower():  # the XML parser's own limit
+        if getattr(error, "code", None) == XML_RESOURCE_LIMIT:
             raise InputError(f"The {kind} has a paragraph of more than 10 MB. Save it as plain text.") from error
         raise InputError(
             f"The file is damaged, or is not the {kind} that its name says. Open it and save it again."
@@ -50,12 +52,12 @@ def _check_unpacked_size(data: bytes, kind: str) -> None:
                 while chunk := part.read(MEGABYTE):
                     size += len(chunk)
                     tags += chunk.count(b"<")
-                    check_size(size, f"Unpacked, the {kind} is")
+                    check_size(size, LARGE_UNPACKED)
     if tags > MAX_TAGS:
         raise InputError(f"The {kind} has too many cells or too much formatting. Save it as .csv or plain text.")
 
 
-def word_text(data: bytes, notes: list[str]) -> str:
+def word_text(data: bytes, notes: list[str]) -> Text:
     """The body of a document as it is shown, with tables and text boxes, and with tracked changes accepted."""
     import docx
 
@@ -79,5 +81,5 @@ def word_text(data: bytes, notes: list[str]) -> str:
 
     notes.append("Read the document's body, without any headers, footers, footnotes, comments or pictures.")
     if judge_layout(paragraphs).wrap_width:  # pasted from wrapped text, so that each line became a paragraph
-        return "\n".join(paragraphs)
-    return "\n\n".join(filter(None, paragraphs))
+        return Text.of(paragraphs, "paragraph")
+    return Text.of(list(filter(None, paragraphs)), "paragraph", "\n\n")

@@ -1,10 +1,31 @@
-"""What a reader can be told, and what it hands back."""
+"""What a reader can be told, and the refusal that telling it something else could mend."""
 
 from dataclasses import dataclass
 
 from lm.errors import InputError
 
 CUTS = ("line", "sentence", "paragraph", "file")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What can be chosen for one file."""
+
+    options: tuple[str, ...]  # the fields of ReadOptions that apply to it
+    columns: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+
+class ChoiceError(InputError):
+    """A refusal that other `ReadOptions` could mend. `option` is the field most likely at fault."""
+
+    def __init__(self, message: str, option: str, choices: Choices | None = None) -> None:
+        super().__init__(message)
+        self.option = option
+        self.choices = choices or Choices((option,))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self), self.option, self.choices)
 
 
 @dataclass(frozen=True)
@@ -22,29 +43,12 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         if self.by not in (None, "row", *CUTS):
-            raise InputError(f"Text cannot be cut by {self.by!r}. Choose one of: {', '.join(CUTS)}.")
+            raise ChoiceError(f"Text cannot be cut by {self.by!r}. Choose one of: {', '.join(CUTS)}.", "by")
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
-            raise InputError("The separator must be one character, such as a comma, a semicolon or a tab.")
+            raise ChoiceError(
+                "The separator must be one character, such as a comma, a semicolon or a tab.", "separator"
+            )
         if self.header_row is not None and (not isinstance(self.header_row, int) or self.header_row < 0):
-            raise InputError("The header row is a row number counted from 1, or 0 if the table has no header.")
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The documents in a file, and how they were found."""
-
-    documents: list[str]  # NFC, stripped and never empty
-    by: str  # the cut used; "row" for a table
-    encoding: str | None = None  # None where nothing had to be decoded
-    columns: tuple[str, ...] = ()
-    column: str | None = None
-    sheets: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()  # what was dropped or assumed, in plain sentences
-    suggested_unit: str = "word"
-    sheet: str | None = None
-    text_columns: tuple[str, ...] = ()  # the columns that hold words, not numbers or dates
-
-
-def counted(number: int, noun: str) -> str:
-    """A quantity for a note: "1 row", "2,000 rows"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+            raise ChoiceError(
+                "The header row is a row number counted from 1, or 0 if the table has no header.", "header_row"
+            )

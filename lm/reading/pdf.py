@@ -6,15 +6,18 @@ import subprocess
 import sys
 import threading
 from collections import Counter
+from itertools import accumulate, chain
 
 from lm.errors import InputError
 from lm.reading import pdf_worker
-from lm.reading.limits import MAX_TEXT_BYTES, too_large
-from lm.reading.options import counted
+from lm.reading.limits import LARGE_TEXT, MAX_TEXT_BYTES
+from lm.reading.places import Text
+from lm.reading.results import counted
 
 TIME_LIMIT = 60  # seconds
 WORKERS = threading.BoundedSemaphore(2)  # a class uploading at once must not start thirty processes
 PROBLEMS = {
+    "large": LARGE_TEXT,
     "locked": "The PDF is protected by a password. Save or print a copy without one.",
     "damaged": "The file is damaged, or is not the PDF that its name says. Download or export it again.",
 }
@@ -24,22 +27,22 @@ LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", 
 NUMBER = re.compile(r"\d+")
 
 
-def pdf_text(data: bytes, notes: list[str]) -> str:
+def pdf_text(data: bytes, notes: list[str]) -> Text:
     texts = _page_texts(data)
-    pages = [lines for text in texts if (lines := _lines(text))]
-    if not pages:
+    pages = list(map(_lines, texts))
+    if not any(pages):
         raise InputError(
             "The PDF has no text, so it is probably a scan: pictures of pages. Run it through text recognition (OCR) "
             "first, or use the document that it was made from."
         )
-    if textless := len(texts) - len(pages):
+    if textless := pages.count([]):
         notes.append(f"Found no text on {counted(textless, 'page')} of {len(texts):,}, which may be blank or scanned.")
     if hyphens := sum(len(HYPHENATED.findall(text)) for text in texts):
         notes.append(f"Removed {counted(hyphens, 'hyphen')} from the ends of lines.")
     if dropped := sum(_drop_running_lines(pages, edge) for edge in (0, 0, -1, -1)):  # two lines at each edge
         notes.append(f"Left out {counted(dropped, 'line')} of page numbers, running headers and footers.")
     notes.append("A PDF does not record paragraphs or the order of columns, so check the preview.")
-    return "\n".join(line for page in pages for line in page)
+    return Text("\n".join(chain(*pages)), "page", list(accumulate(map(len, pages[:-1]), initial=0)))
 
 
 def _page_texts(data: bytes) -> list[str]:
@@ -55,7 +58,7 @@ def _page_texts(data: bytes) -> list[str]:
         raise InputError("The PDF unpacks to more than the memory limit, or is damaged. Save its text as a .txt file.")
     answer = json.loads(worker.stdout)
     if problem := answer.get("problem"):
-        raise too_large("The text of the PDF comes to") if problem == "large" else InputError(PROBLEMS[problem])
+        raise InputError(PROBLEMS[problem])
     pages: list[str] = answer["pages"]
     return pages
 
@@ -68,7 +71,7 @@ def _drop_running_lines(pages: list[list[str]], edge: int) -> int:
     """Remove first (0) or last (-1) lines that many pages share but for a number, and tell how many went."""
     candidates = [(page, NUMBER.sub("0", page[edge].strip())) for page in pages if len(page) > 1]
     shared = Counter(shape for _, shape in candidates)
-    needed = max(3, len(pages) / 3)  # left and right pages often have different headers
+    needed = max(3, sum(map(bool, pages)) / 3)  # left and right pages often have different headers
     running = [page for page, shape in candidates if shared[shape] >= needed or (shape == "0" and shared[shape] > 1)]
     for page in running:
         del page[edge]

@@ -8,10 +8,11 @@ from itertools import islice
 from typing import Any
 
 from lm.errors import InputError
-from lm.reading.encodings import BYTE_ORDER_MARK
 from lm.reading.headers import Row
+from lm.reading.lines import BYTE_ORDER_MARK
 from lm.reading.office import opened
-from lm.reading.options import Reading, ReadOptions
+from lm.reading.options import ChoiceError
+from lm.reading.results import Findings, Reading
 from lm.reading.tables import find_name, read_table
 
 MAX_CELLS = 5_000_000  # empty ones included, since a sheet of a few bytes can span billions
@@ -19,28 +20,35 @@ SHEET_SAMPLE_ROWS = 50
 CARRIAGE_RETURN = "_x000D_"  # as Excel stores it
 
 
-def read_workbook(data: bytes, options: ReadOptions, notes: list[str]) -> Reading:
+def read_workbook(data: bytes, found: Findings) -> Reading:
     import openpyxl
+
+    options, notes = found.options, found.notes
 
     with (
         opened(data, "Excel workbook") as file,
         closing(openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)) as workbook,
     ):
         names = tuple(sheet.title for sheet in workbook.worksheets)
+        found.offer("sheet", sheets=names)
         if options.sheet is not None:
             sheet = workbook.worksheets[find_name(options.sheet, names, "sheet")]
         else:
-            sheet = _main_sheet(workbook.worksheets)
+            sheet = _main_sheet(workbook.worksheets, found)
             if len(names) > 1:
                 notes.append(f"Read only the sheet “{sheet.title}”, one of {len(names)}.")
-        reading = read_table(_rows(sheet), options, notes, delimited=False)
-    return replace(reading, sheets=names, sheet=sheet.title)
+        if len(names) > 1 and not any(map(any, _rows(sheet))):
+            raise ChoiceError(f"The sheet “{sheet.title}” is empty. Choose another.", "sheet")
+        reading = read_table(_rows(sheet), found, delimited=False)
+    return replace(reading, sheet=sheet.title)
 
 
-def _main_sheet(sheets: list[Any]) -> Any:
+def _main_sheet(sheets: list[Any], found: Findings) -> Any:
     """The first visible sheet that is not much emptier than the rest, as a cover sheet is."""
     visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
     filled = [sum(sum(map(bool, row)) for row in islice(_rows(sheet), SHEET_SAMPLE_ROWS)) for sheet in visible]
+    if sum(2 * cells > max(filled) for cells in filled) > 1:
+        found.ask("sheet", "Several sheets hold a similar amount. Which one should be read?")
     return next(sheet for sheet, cells in zip(visible, filled, strict=True) if 2 * cells >= max(filled))
 
 
