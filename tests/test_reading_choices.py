@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lm.errors import InputError
 from lm.reading import CUTS, ChoiceError, Choices, ReadOptions, read_bytes, read_text
-from tests.test_reading_documents import pdf, saved, word_document, workbook
+from tests.reading_files import pdf, saved, word_document, workbook
 
 
 def places(reading):

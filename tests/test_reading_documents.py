@@ -1,73 +1,19 @@
 """Workbooks, Word documents and PDFs, each built here."""
 
 import datetime
-import io
 import subprocess
 import sys
-import zipfile
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import docx
-import openpyxl
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from lm.errors import InputError
 from lm.reading import MAX_TEXT_BYTES, ReadOptions, read_bytes
-from lm.reading.office import ENCRYPTED, OLD_OFFICE_SIGNATURE
-
-
-def saved(document):
-    file = io.BytesIO()
-    document.save(file)
-    return file.getvalue()
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    return book
-
-
-def word_document(*paragraphs):
-    document = docx.Document()
-    for paragraph in paragraphs:
-        document.add_paragraph(paragraph)
-    return document
-
-
-def edited(archive, old, new):
-    """A zip archive with `old` replaced by `new` in every part."""
-    file = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(archive)) as source, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as target:
-        for name in source.namelist():
-            target.writestr(name, source.read(name).replace(old, new))
-    return file.getvalue()
-
-
-def pdf(pages, trailer=""):
-    """A PDF with these lines on each page. Pages that are alike share their content."""
-    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"", b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
-    contents, kids = {}, []
-    for lines in map(tuple, pages):
-        if lines not in contents:
-            shown = "".join(f"({line})'" for line in lines)
-            stream = zlib.compress(f"BT /F 10 Tf 12 TL 50 750 Td {shown} ET".encode())
-            objects.append(b"<</Filter/FlateDecode/Length %d>>stream\n%s\nendstream" % (len(stream), stream))
-            contents[lines] = len(objects)
-        page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>"
-        objects.append(page % contents[lines])
-        kids.append(b"%d 0 R" % len(objects))
-    objects[1] = b"<</Type/Pages/Count %d/Kids[%s]>>" % (len(kids), b" ".join(kids))
-    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % numbered for numbered in enumerate(objects, 1))
-    return b"%PDF-1.4\n" + body + f"trailer<</Root 1 0 R{trailer}>>\n%%EOF".encode()
+from lm.reading.unpacking import ENCRYPTED, OLD_OFFICE_SIGNATURE
+from tests.reading_files import edited, pdf, saved, word_document, workbook
 
 
 def test_cells_are_read_as_typed():
@@ -105,7 +51,7 @@ def test_a_wrongly_recorded_sheet_size_loses_no_rows():
 def test_a_sheet_that_spans_too_many_cells_is_refused():
     book = workbook(Data=[["text"], ["one"]])
     for row in range(1, 400):
-        book["Data"].cell(row, 16_384).number_format = "0"
+        book["Data"].cell(row, 16_384).value = 0
     with pytest.raises(InputError, match="spans more than"):
         read_bytes(saved(book), "a.xlsx")
 
@@ -204,6 +150,7 @@ def test_unreadable_documents_name_the_cause(name):
 
 
 def test_format_libraries_are_imported_only_when_needed():
-    script = "import sys, lm.reading; print({'chardet', 'docx', 'openpyxl', 'pypdfium2'} & set(sys.modules))"
+    libraries = {"chardet", "docx", "lxml", "openpyxl", "pypdfium2", "python_calamine", "striprtf", "webvtt"}
+    script = f"import sys, lm.reading; print({libraries} & set(sys.modules))"
     output = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent.parent, text=True)
     assert output.strip() == "set()"

@@ -232,7 +232,12 @@ def test_unreadable_files_name_the_cause(name, options, cause):
 
 
 @pytest.mark.parametrize(
-    ("data", "name", "cause"), [(b"text", "a.epub", "end in .epub"), (b"{\\rtf1 text}", "a.txt", "Rich Text")]
+    ("data", "name", "cause"),
+    [
+        (b"text", "a.epub", "not the EPUB"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "a.doc", "old Office"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), "a.png", "image/png"),
+    ],
 )
 def test_unknown_formats(data, name, cause):
     with pytest.raises(InputError, match=cause):

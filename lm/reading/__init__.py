@@ -5,7 +5,8 @@
 """
 
 from lm.reading.encodings import ENCODINGS
-from lm.reading.files import FORMAT_NAMES, SUFFIXES, read_bytes, read_documents, read_text
+from lm.reading.files import read_bytes, read_documents, read_text
+from lm.reading.formats import FORMAT_NAMES, SUFFIXES
 from lm.reading.limits import MAX_TEXT_BYTES
 from lm.reading.options import CUTS, ChoiceError, Choices, ReadOptions
 from lm.reading.results import Question, Reading

@@ -6,21 +6,21 @@ from itertools import chain, groupby, pairwise
 import regex
 
 from lm.reading.layout import UNSPACED, WRAP_WIDTHS, Layout, judge_layout, width
-from lm.reading.results import counted
+from lm.reading.results import Findings, counted
 from lm.reading.sentences import ends_sentence, split_sentences
 
 # A line break that stands for no space: inside Chinese or Thai, or after the hyphen of "well-known".
 TIGHT_BREAK = regex.compile(rf"\n(?:(?<={UNSPACED}[,;:!?“”]?\n)(?=[“”]?{UNSPACED})|(?<=\w-\n))")
 
 
-def cut(lines: list[str], by: str | None, join_lines: bool, notes: list[str]) -> tuple[list[str], str]:
+def cut(lines: list[str], by: str | None, found: Findings) -> tuple[list[str], str]:
     """The documents, and the cut that made them. Unless `by` says otherwise, prose is cut by sentence."""
     if by == "line":
         return _filled(lines), by
     if by == "file":
         return _filled(["\n".join(lines)]), by
 
-    layout = judge_layout(lines)
+    layout, notes, join_lines = judge_layout(lines), found.notes, found.options.join_lines
     if by is None:
         by = "sentence" if layout.prose else "line"
         notes.append(
@@ -28,10 +28,14 @@ def cut(lines: list[str], by: str | None, join_lines: bool, notes: list[str]) ->
             if layout.prose
             else "The text looks like a list, verse or one sentence a line, so each line is a document."
         )
+        if layout.doubtful:
+            found.ask("by", "Is each line a document of its own, or is this prose that should be cut into sentences?")
+    if by == "sentence" and layout.thai:
+        notes.append("Thai marks no ends of sentences, so each paragraph or line of it is read as one.")
     if by == "line" or (by == "sentence" and not layout.punctuated and not layout.blocks):
         return _filled(lines), by
 
-    if by == "sentence" and not join_lines:
+    if by == "sentence" and (layout.listed or not join_lines):
         paragraphs = _filled(lines)
     else:
         paragraphs = ["\n".join(paragraph) for paragraph in _paragraphs(lines, layout)]
@@ -48,14 +52,17 @@ def _filled(lines: list[str]) -> list[str]:
 
 def _paragraphs(lines: list[str], layout: Layout) -> Iterator[list[str]]:
     """The lines of each paragraph. A blank line always ends one; where they are rare, other lines do too."""
-    for filled, group in groupby(map(str.strip, lines), key=bool):
+    for filled, group in groupby(map(str.strip if layout.blocks else str.rstrip, lines), key=bool):
         if not filled:
             continue
         block = list(group)
         start = 0
         if not layout.blocks:
+            typed, block = block, list(map(str.lstrip, block))
+            indents = [len(whole) - len(line) for whole, line in zip(typed, block, strict=True)]
             for end, (line, following) in enumerate(pairwise(block), 1):
-                if not _runs_on(line, following, layout):
+                indented = indents[end] > indents[end - 1] and ends_sentence(line) and end - start > 1
+                if indented or not _runs_on(line, following, layout):
                     yield block[start:end]
                     start = end
         yield block[start:]
@@ -63,7 +70,7 @@ def _paragraphs(lines: list[str], layout: Layout) -> Iterator[list[str]]:
 
 def _runs_on(line: str, following: str, layout: Layout) -> bool:
     """Whether the writer's paragraph goes on after this line break."""
-    if not layout.punctuated or len(line) > max(WRAP_WIDTHS):
+    if layout.listed or not layout.punctuated or len(line) > max(WRAP_WIDTHS):
         return False
     if following[0].islower() and not ends_sentence(line):
         return True

@@ -1,26 +1,24 @@
 """The ways in: a path, an upload or pasted text. Each format is handed to its own reader."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path, PurePath
+from pathlib import Path
+from typing import TypeVar
 
 from lm.errors import InputError
-from lm.reading.delimited import split_rows
-from lm.reading.encodings import decode
+from lm.reading.formats import format_of
+from lm.reading.isolation import isolated
 from lm.reading.layout import suggest_unit
-from lm.reading.limits import LARGE_FILE, LARGE_TEXT, MAX_TEXT_BYTES, check_size
+from lm.reading.limits import LARGE_TEXT, MAX_TEXT_BYTES, check_size
 from lm.reading.lines import without_file_marks
-from lm.reading.office import word_text
 from lm.reading.options import ChoiceError, ReadOptions
-from lm.reading.pdf import pdf_text
 from lm.reading.places import Text
 from lm.reading.prose import read_prose
 from lm.reading.results import Findings, Reading
-from lm.reading.tables import read_table
-from lm.reading.workbooks import read_workbook
 
-SUFFIXES = (".txt", ".md", ".csv", ".tsv", ".xlsx", ".docx", ".pdf")
-FORMAT_NAMES = ("plain text", "Word", "PDF", "CSV", "Excel")
+Source = TypeVar("Source")
+
 AUTOMATIC = ReadOptions()
 
 
@@ -46,10 +44,9 @@ def read_documents(
         raise InputError(f"There is no file {path}. Check its name and folder.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
-    reading = _read(data, path.name, options)
-    candidates = reading.text_columns or reading.columns
-    if column is None and len(candidates) > 1:
-        names = ", ".join(map(repr, candidates))
+    reading = _read_file(data, path.name, options)
+    if column is None and (len(reading.text_columns) > 1 or any(each.option == "column" for each in reading.questions)):
+        names = ", ".join(map(repr, reading.text_columns or reading.columns))
         raise ChoiceError(
             f"The text could be in any of these columns: {names}. Add column={reading.column!r}, say.",
             "column",
@@ -60,7 +57,7 @@ def read_documents(
 
 def read_bytes(data: bytes, name: str, options: ReadOptions = AUTOMATIC) -> Reading:
     """Read the contents of a file. The ending of its name gives the format."""
-    return _with_unit(_read(data, name, options))
+    return _with_unit(_read_file(data, name, options))
 
 
 def read_text(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
@@ -70,50 +67,22 @@ def read_text(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
         check_size(len(text.encode()), LARGE_TEXT)
     except UnicodeEncodeError:
         raise InputError("The text holds half of a character, such as a broken emoji. Copy it again.") from None
-    return _with_unit(_read(Text(without_file_marks(text)), "", options))
+    return _with_unit(_read(read_prose, Text(without_file_marks(text)), Findings("", options)))
 
 
 def _with_unit(reading: Reading) -> Reading:
     return replace(reading, suggested_unit=suggest_unit(reading.documents))
 
 
-def _read(source: bytes | Text, name: str, options: ReadOptions) -> Reading:
-    found = Findings(options)
+def _read_file(data: bytes, name: str, options: ReadOptions) -> Reading:
+    kind = format_of(data, name)
+    arguments = kind.read, data, Findings(name, options)
+    return isolated(_read, *arguments) if kind.isolated else _read(*arguments)
+
+
+def _read(reader: Callable[[Source, Findings], Reading], source: Source, found: Findings) -> Reading:
     try:
-        reading = read_prose(source, found) if isinstance(source, Text) else _read_file(source, name, found)
+        return found.added_to(reader(source, found))
     except ChoiceError as error:
         error.choices = found.choices
         raise
-    return found.added_to(reading)
-
-
-def _read_file(data: bytes, name: str, found: Findings) -> Reading:
-    suffix = _format(data, name)
-    if suffix == ".xlsx":
-        return read_workbook(data, found)
-    if suffix == ".docx":
-        return read_prose(word_text(data, found.notes), found)
-    if suffix == ".pdf":
-        return read_prose(pdf_text(data, found.notes), found)
-
-    found.offer("encoding")
-    text, found.encoding = decode(data, found.options.encoding, found.notes)
-    text = without_file_marks(text)
-    if suffix in (".csv", ".tsv"):
-        return read_table(split_rows(text, suffix, found), found, delimited=True)
-    if suffix == ".md":
-        found.notes.append("Markdown is read as it was typed, with marks such as # and * kept.")
-    return read_prose(Text(text), found)
-
-
-def _format(data: bytes, name: str) -> str:
-    """The suffix of the format to read the file in. A name without one is taken for plain text."""
-    suffix = PurePath(name).suffix.lower() or ".txt"
-    if suffix not in SUFFIXES:
-        raise InputError(f"Files that end in {suffix} cannot be read. Save it as one of: {', '.join(SUFFIXES)}.")
-    if not data:
-        raise InputError("The file is empty. Check that it was saved or downloaded completely.")
-    check_size(len(data), LARGE_FILE)
-    if data.startswith(b"{\\rtf"):
-        raise InputError("The file is in Rich Text Format, whatever its name says. Save it as plain text or .docx.")
-    return ".pdf" if data.startswith(b"%PDF-") else suffix

@@ -1,21 +1,18 @@
 """Finds a table's header row, which may lie under a title or be missing, and names its columns."""
 
-import regex
+from statistics import median
 
 from lm.errors import InputError
-
-Row = list[str]
+from lm.reading.cells import PROMPT, Kind, Row, cell, is_familiar, is_text, kind_of, reach, usual_kind
 
 MAX_COLUMNS = 16_384  # as in Excel
 TITLE_ROWS = 20  # how far down a header is looked for
-COMMON_NAMES = regex.compile(
-    r"(?i)(?:[a-z]{1,20}_)?(?:id|text|name|word|title|body|content|comment|review|sentence|message|tweet|answer|response"
-    r"|label|date|timestamp|author|rating)s?"
-)
+JUDGED_COLUMNS = 50
+SURVEY_LABELS = ('{"ImportId"', "Open-Ended Response")  # in the lower header rows of Qualtrics and SurveyMonkey
 
 
 def find_header(rows: list[Row], wanted: str | None) -> tuple[int, bool]:
-    """The index of the table's first row, and whether that row is a header. `wanted` is a column asked for."""
+    """The header's row number, or 0 for none, and whether that is a close guess. `wanted` is a column asked for."""
     filled = [index for index, row in enumerate(rows) if reach(row)]
     reaches = sorted(reach(rows[index]) for index in filled)
     narrowest = min(2, reaches[len(reaches) * 3 // 4])
@@ -23,13 +20,29 @@ def find_header(rows: list[Row], wanted: str | None) -> tuple[int, bool]:
 
     for index in later[:TITLE_ROWS]:
         if _outranks(rows[index], rows[first], wanted, after_gap=not reach(rows[index - 1])):
-            return index, True
+            return index + 1, False
     lone_name_above = first > 0 and familiar_names(rows[first - 1], wanted) > familiar_names(rows[first], wanted)
     if lone_name_above and reach(rows[first]) == 2:  # "text" is a header, even above a row that was split in two
-        return first - 1, True
-    if _is_header(rows[first], [rows[index] for index in later], wanted):
-        return first, True
-    return filled[0], False
+        return first, False
+    below = [rows[index] for index in later if rows[index] != rows[first]]
+    is_header, close = _is_header(rows[first], below, wanted)
+    return first + 1 if is_header else 0, close
+
+
+def lower_header_rows(header: Row, below: list[Row]) -> int:
+    """How many of the rows under a survey's header belong to it: the questions in full, or the tool's own labels."""
+    for count in (2, 1):
+        if len(below) >= count and any(text.startswith(SURVEY_LABELS) for text in below[count - 1]):
+            return count
+    if len(below) < 2:
+        return 0
+    # "Start Date" under "StartDate", and above dates
+    repeated = (
+        "".join(cell(below[0], index).split()).casefold() == "".join(name.split()).casefold() != ""
+        and not is_text(cell(below[1], index))
+        for index, name in enumerate(header)
+    )
+    return int(any(repeated))
 
 
 def column_names(header: Row, count: int) -> tuple[str, ...]:
@@ -45,33 +58,19 @@ def column_names(header: Row, count: int) -> tuple[str, ...]:
     return tuple(names)
 
 
-def cell(row: Row, index: int) -> str:
-    return row[index].strip() if index < len(row) else ""
-
-
-def reach(row: Row) -> int:
-    """The number of cells up to the last one that is filled."""
-    return next((count for count in range(len(row), 0, -1) if row[count - 1].strip()), 0)
-
-
-def is_wordy(text: str) -> bool:
-    """Whether a cell holds words, not a number, a date or a code."""
-    return sum(map(str.isalpha, text[:200])) > sum(map(str.isdigit, text[:200]))
-
-
 def familiar_names(row: Row, wanted: str | None) -> int:
     """How many cells are usual names for a column, or the name that was asked for."""
     names = [name.strip().casefold() for name in row[:MAX_COLUMNS]]
-    return sum(bool(COMMON_NAMES.fullmatch(name)) or name == (wanted or "\0").casefold() for name in names)
+    return sum(is_familiar(name) or name == (wanted or "\0").casefold() for name in names)
 
 
 def _could_be_names(row: Row) -> bool:
-    """Names are not numbers, nor sentences. A survey's columns are named by questions, though."""
-    names = [name.strip() for name in row[:MAX_COLUMNS] if name.strip()]
+    """Names are not numbers or addresses, nor sentences. A survey's columns are named by its prompts, though."""
+    names = [name.strip() for name in row[:MAX_COLUMNS] if name.strip() and not PROMPT.search(name.strip())]
     return not any(
-        (name[0].isdigit() and not is_wordy(name))
+        kind_of(name) in (Kind.NUMBER, Kind.TIME, Kind.ADDRESS)
         or (" " in name and name.endswith((".", "!")))
-        or (name.count(" ") > 8 and "?" not in name)
+        or name.count(" ") > 8
         for name in names
     )
 
@@ -81,18 +80,48 @@ def _outranks(row: Row, above: Row, wanted: str | None, after_gap: bool) -> bool
     familiar = familiar_names(row, wanted)
     if not _could_be_names(row) or familiar <= familiar_names(above, wanted) > 0:
         return False
-    return familiar > 1 or (after_gap and (familiar > 0 or reach(row) > reach(above)))
+    return (familiar > 1 and not any(map(PROMPT.search, above))) or (
+        after_gap and (familiar > 0 or reach(row) > reach(above))
+    )
 
 
-def _is_header(row: Row, below: list[Row], wanted: str | None) -> bool:
-    if familiar_names(row, wanted) > (0 if wanted or _could_be_names(row) else 1):
-        return True
-    if not below or not _could_be_names(row):
-        return False
-    name, values = cell(row, 0), [cell(other, 0) for other in below if other != row]
-    if reach(row) > 1:
-        return not name or name not in values  # "spam" above more "spam" is a value
-    # A list without a heading must not lose its first item, so a lone name has to stand out.
-    if name.endswith("?"):
-        return not any(value.endswith("?") for value in values)
-    return name.isidentifier() and 2 * sum(" " in value for value in values) > len(values)
+def _is_header(row: Row, below: list[Row], wanted: str | None) -> tuple[bool, bool]:
+    """Whether a row stands out from those below it, and whether that is close. A list must keep its first item."""
+    columns = [
+        (cell(row, index), values)
+        for index in range(min(len(row), JUDGED_COLUMNS))
+        if (values := [text for other in below if (text := cell(other, index))])
+    ]
+    repeated = [name for name, values in columns if name in values]  # "spam" above more "spam" is a value
+    familiar = familiar_names([name for name in row if name.strip() not in repeated or reach(row) == 1], wanted)
+    if familiar > (0 if wanted or _could_be_names(row) else 1):
+        return True, False
+
+    typed = [(name, kind) for name, values in columns if (kind := usual_kind(values)) is not Kind.TEXT]
+    alike = [kind for name, kind in typed if name and kind_of(name) is kind]
+    if familiar and familiar_names(row[:1], wanted) and set(alike) <= {Kind.NUMBER, Kind.CODE}:  # "Name, 2023, 2024"
+        return True, False
+    labelled = [kind for name, kind in typed if name and is_text(name)]
+    if Kind.TIME in labelled or Kind.ADDRESS in labelled or (typed and not alike and not repeated):
+        return True, False
+    if alike or repeated or not columns:
+        return False, len(labelled) > len(alike)
+    if any(PROMPT.search(name) and not any(map(PROMPT.search, values)) for name, values in columns):
+        return True, len(columns) == 1 and len(below) > 1 and all(map(str.islower, [row[0], *columns[0][1]]))
+    if not _could_be_names(row):
+        return False, False
+    if any(_stands_out(name, values) for name, values in columns):
+        return True, len(columns) == 1
+    return False, len(columns) > 1
+
+
+def _stands_out(name: str, values: list[str]) -> bool:
+    """Whether a cell is a short label above phrases, has a case of its own, or heads a few values that recur."""
+    phrases = name.count(" ") < median(value.count(" ") for value in values) and not all(map(_is_name, values[:20]))
+    label = phrases and (name.isidentifier() or 3 * len(name) < median(map(len, values)))
+    cased = (name[:1].isupper() and all(map(str.islower, values))) or (name.isupper() and all(map(str.istitle, values)))
+    return label or (cased and len(values) > 1) or 5 * len(set(values)) < len(values)
+
+
+def _is_name(text: str) -> bool:
+    return text[0].isupper() and text.split()[-1][0].isupper() and text.count(" ") < 5

@@ -10,7 +10,14 @@ from lm.reading.sentences import ends_sentence, split_sentences
 # Scripts written without spaces between words, with the full-width punctuation that goes with them.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\u3001-\u30ff\uff01-\uff60]"
 WIDE = regex.compile(r"[\p{East_Asian_Width=Wide}\p{East_Asian_Width=Fullwidth}]")
+HAS_UNSPACED = regex.compile(UNSPACED)
+CAPITAL = regex.compile(r"[\W\d_]*\p{Uppercase_Letter}")
+THAI = regex.compile(r"\p{Thai}{20}")
+# How a line of a chat or a log starts: with a date, a time or <nickname>.
+STAMP = regex.compile(r"\W{0,2}(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\W{1,3}|\w{3} +\d\d? )?\d\d?[:.]\d\d\b|<\S{1,30}> ")
+SPEAKER = regex.compile(r"\w+(?: \w+)?(?:: |：)|[-*•] ")  # or a bullet
 WRAP_WIDTHS = range(30, 161)
+LONG_MARGIN = 56  # lines of verse are mostly shorter
 SAMPLE_RUNS = 10
 RUN_LINES = 40
 SAMPLED_LINE_LENGTH = 1000
@@ -23,6 +30,9 @@ class Layout:
     prose: bool
     punctuated: bool  # some sentence ends with a stop
     blocks: bool  # blank lines are what separates paragraphs
+    listed: bool  # each line stands alone, as in a chat
+    doubtful: bool  # it was a close call between prose and lines
+    thai: bool
 
 
 def judge_layout(lines: list[str]) -> Layout:
@@ -30,18 +40,27 @@ def judge_layout(lines: list[str]) -> Layout:
     filled = [line for line in sample if line]
     several_sentences = [line for line in filled if len(split_sentences(line)) > 1]
     punctuated = bool(several_sentences) or any(map(ends_sentence, filled))
-    wrap_width = _wrap_width(sample) if punctuated else None
+    long_lines = sum(map(width, filled)) > 80 * len(filled)
+    stamped, spoken = (sum(bool(start.match(line)) for line in filled) for start in (STAMP, SPEAKER))
+    chat = stamped > max(1, 0.6 * len(filled)) or (spoken > max(1, 0.8 * len(filled)) and not long_lines)
+    margin = _margin(sample) if punctuated and not chat else None
+    signs, doubtful = _signs_of_wrapping(sample, margin) if margin else (0, False)
+    wrap_width = margin if signs > 1 else None
 
     paragraphs = [line for line in several_sentences if ends_sentence(line) or width(line) > max(WRAP_WIDTHS)]
     share = sum(map(len, paragraphs)) / max(1, sum(map(len, filled)))
-    long_lines = sum(map(width, filled)) > 80 * len(filled)
-    paragraph_a_line = not wrap_width and share > (0.1 if long_lines else 0.25)
+    paragraph_a_line = not wrap_width and not chat and share > (0.1 if long_lines else 0.25)
+    if not (wrap_width or chat or long_lines) and len(filled) > 3:  # short lines, some of several sentences
+        doubtful |= 0.2 < share < 0.5 and len(filled) == len(sample) - (not sample[-1])
     gaps = sum(is_filled for is_filled, _ in groupby(sample, key=bool)) - 1
     return Layout(
         wrap_width=wrap_width,
         prose=bool(wrap_width) or paragraph_a_line,
         punctuated=punctuated,
         blocks=not paragraph_a_line and gaps > 0 and len(filled) <= LONGEST_BLOCK * (gaps + 1),
+        listed=chat or (bool(margin) and not signs),
+        doubtful=doubtful,
+        thai=any(map(THAI.search, filled)),
     )
 
 
@@ -49,7 +68,7 @@ def suggest_unit(documents: list[str]) -> str:
     """Characters for a list of single words or a script without spaces, and otherwise words."""
     sample = _sample(documents)
     words = " ".join(sample).split()
-    unspaced = sum(len(word) for word in words if regex.search(UNSPACED, word))
+    unspaced = sum(len(word) for word in words if not word.isascii() and HAS_UNSPACED.search(word))
     items = sum(document.count("\n") + 1 for document in sample)
     return "char" if len(words) < 1.3 * items or 4 * unspaced > sum(map(len, words)) else "word"
 
@@ -70,8 +89,8 @@ def _middle(line: str) -> str:
     return line[start : start + SAMPLED_LINE_LENGTH]
 
 
-def _wrap_width(sample: list[str]) -> int | None:
-    """Wrapped lines stop in mid-sentence at about the same width. Unlike verse, the next has no capital."""
+def _margin(sample: list[str]) -> int | None:
+    """The width at which lines stop in mid-sentence, if there is one. Unlike verse, the next has no capital."""
     pairs = [(line, following) for line, following in pairwise(sample) if line and following]
     broken = [(line, following) for line, following in pairs if not ends_sentence(line)]
     widths = sorted(width(line) for line, following in broken if not following[0].isupper())
@@ -82,3 +101,32 @@ def _wrap_width(sample: list[str]) -> int | None:
     overlong = sum(width(line) > 1.5 * margin for line, _ in pairs)
     wrapped = full >= 0.7 * len(widths) and 3 * full >= len(pairs) and 10 * overlong <= len(pairs)
     return margin if wrapped and margin in WRAP_WIDTHS else None
+
+
+def _signs_of_wrapping(sample: list[str], margin: int) -> tuple[int, bool]:
+    """How many signs say that the lines were wrapped, and whether that is close. Lyrics have a margin too."""
+    pairs = [(line, following) for line, following in pairwise(sample) if line and following]
+    # How far each line that stops in mid-sentence would reach with the next word on it.
+    reaches = [
+        width(line) + 1 + (4 if HAS_UNSPACED.match(following) else len(following.partition(" ")[0]))
+        for line, following in pairs
+        if not ends_sentence(line)
+    ]
+    even, full = (sum(reach > least for reach in reaches) >= 0.7 * len(reaches) for least in (0.85 * margin, margin))
+    openings = [line for before, line in pairwise(["", *sample]) if line and (not before or ends_sentence(before))]
+    capitals = 2 * sum(bool(CAPITAL.match(line)) for line in openings) > len(openings)
+    inside = sum(len(split_sentences(line)) - 1 for line in sample if line)
+    at_ends = sum(map(ends_sentence, sample))
+    if not (capitals or even) or (margin < LONG_MARGIN and inside + at_ends < len(reaches) / 8 and not full):
+        return 0, False
+    signs = (
+        (
+            capitals
+            and 3 * sum(bool(CAPITAL.match(after)) for line, after in pairs if not ends_sentence(line)) < len(reaches)
+        )
+        + (2 * inside > len(pairs) - len(reaches))
+        + (margin >= LONG_MARGIN)
+        + (full and (capitals or len(reaches) > 3))
+        + ((full or (even and margin >= LONG_MARGIN)) and len(reaches) > 8)
+    )
+    return signs, signs == 1 or (signs == 2 and not capitals and len(reaches) < 4)

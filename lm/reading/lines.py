@@ -17,6 +17,11 @@ def without_file_marks(text: str) -> str:
     return text.replace(BYTE_ORDER_MARK, "").removesuffix(DOS_END_OF_FILE)
 
 
+def with_whole_characters(text: str) -> str:
+    """Pair the halves that JSON, RTF and PDF write an emoji in. A half left alone becomes U+FFFD."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def split_lines(text: str, keep_ends: bool = False) -> list[str]:
     """The lines of a text, whichever system's line ends it has."""
     if "\r\r\n" in text[:10_000]:  # Windows line ends that were converted a second time

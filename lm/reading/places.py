@@ -3,7 +3,7 @@
 import unicodedata
 from array import array
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -34,6 +34,18 @@ class Numbered:
 
     def __call__(self, document: int, offset: int) -> str:
         return f"{self.unit} {self.numbers[document] if self.numbers else document + 1}"
+
+
+class Chained:
+    """The places of documents from several files, each given as its name, its number of documents and its places."""
+
+    def __init__(self, files: list[tuple[str, int, Callable[[int, int], str]]]) -> None:
+        self.files, self.starts = files, list(accumulate((count for _, count, _ in files), initial=0))
+
+    def __call__(self, document: int, offset: int) -> str:
+        index = bisect_right(self.starts, document) - 1
+        name, _, places = self.files[index]
+        return f"{name}, {places(document - self.starts[index], offset)}"
 
 
 class Traced:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
 from lm.reading.options import Choices, ReadOptions
 from lm.reading.places import Numbered
@@ -40,13 +41,19 @@ class Reading:
 
 @dataclass
 class Findings:
-    """The options for one file, and what has been learned about it so far."""
+    """One file's name and options, and what has been learned about it so far."""
 
+    name: str
     options: ReadOptions
     notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     choices: Choices = field(default=Choices(()))
     encoding: str | None = None
+    unpacked: int = 0  # bytes, over all the archives that the file is or holds
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
 
     def offer(self, *options: str, columns: tuple[str, ...] = (), sheets: tuple[str, ...] = ()) -> None:
         known = self.choices

@@ -11,9 +11,16 @@ import regex
 # Abbreviations that a capital letter usually follows, and those that a number does.
 TITLES = (
     "Mr Mrs Ms Messrs Dr Prof Rev Hon St Mt Capt Col Gen Lt Sgt Gov Sen Rep Mme Mlle MM Sr Sra Srta Dra Hr Fr "
-    "vs cf viz bzw vgl ул им डॉ"
+    "vs cf viz bzw vgl ул им डॉ Hrn Frl sog ggf evtl inkl Mgr Ste Dña Ud Uds Lic Ing Sig Dott Avv Dhr Mevr dhr mevr "
+    "проф акад тов"
 )
 REFERENCES = "no nos nr p pp vol ch chap fig eq sec art ca approx jan feb mar apr jun jul aug sep sept oct nov dec"
+# German writes an ordinal with a stop: "am 3. Oktober", "im 19. Jahrhundert".
+AFTER_ORDINALS = (
+    "Januar Jänner Februar März April Mai Juni Juli August September Oktober November Dezember Jahrhunderts?"
+)
+BEFORE_ORDINALS = "im vom zum zur beim der dem des ihrem seinem"
+SPEECH_VERBS = "said asked cried shouted called replied answered whispered exclaimed yelled muttered added"
 
 STOP = r"[\p{Sentence_Terminal}…།]"
 CLOSER = r"""[\p{Close_Punctuation}\p{Final_Punctuation}"'_*]"""
@@ -53,7 +60,10 @@ def _boundary(capitals: bool) -> regex.Pattern[str]:
               | (?<=\b\p{{Letter}}\.\p{{Letter}}\.)(?<![ap]\.m\.)        # U.S., e.g.
               | (?<=^(?:\d{{1,3}}|[IVX]{{1,5}})\.)                       # the number of a list item
               | (?=\s\d)(?<=\b(?i:{REFERENCES.replace(" ", "|")})\.)
-            )) \s++ (?!{STOP}) {not_lower_case}
+              | (?<=\b\d\d?\.)(?=\s(?:{AFTER_ORDINALS.replace(" ", "|")})\b)
+              | (?<=\b(?i:{BEFORE_ORDINALS.replace(" ", "|")})\s\d{{1,3}}\.)
+            )) (?!(?<=[!?][”’]|!")\s\p{{Lu}}\w*\s(?:{SPEECH_VERBS.replace(" ", "|")})\b)  # “Stop!” Ann cried.
+            \s++ (?!{STOP}) {not_lower_case}
         )""",
         regex.VERBOSE | regex.VERSION1,
     )

@@ -1,14 +1,16 @@
 """Takes one column of a table as documents. Cells stay as they were typed: "NA" and "007" are text like any other."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from lm.errors import InputError
-from lm.reading.headers import Row, cell, column_names, find_header, is_wordy, reach
+from lm.reading.cells import Row, cell, reach
+from lm.reading.columns import choose_column, text_columns
+from lm.reading.headers import column_names, find_header, lower_header_rows
 from lm.reading.limits import LARGE_TEXT, check_size
 from lm.reading.lines import normalized
-from lm.reading.options import ChoiceError, ReadOptions
+from lm.reading.options import ChoiceError
 from lm.reading.places import Numbered
 from lm.reading.results import Findings, Reading, counted
 
@@ -16,13 +18,15 @@ SAMPLE_ROWS = 1000  # the header and the columns are judged by this many filled 
 MAX_TOP_ROWS = 2**20  # however many of them are blank
 
 
-def read_table(rows: Iterator[Row], found: Findings, *, delimited: bool) -> Reading:
-    """`delimited` rows were split at a separator, so one that is longer than the header was split wrongly."""
-    options, notes = found.options, found.notes
-    found.offer("column", "header_row")
+def read_table(rows: Iterator[Row], found: Findings, *, names: Row | None = None, delimited: bool = False) -> Reading:
+    """Read a column. The header is among the rows, unless `names` gives it.
+
+    `delimited` rows were split at a separator, so one that is longer than the header was split wrongly.
+    """
+    found.offer("column")
     top = _top_rows(rows)
-    header, start = _header(top, options, notes)
-    body = [row for row in top[start:] if reach(row)]
+    header, start = (names, 0) if names else _header(top, found)
+    body = [row for row in top[start:] if row]
     has_fixed_width = delimited and bool(header)
     count = max(map(reach, [header, *body]))
     columns = column_names(normalized(header), min(count, len(header)) if has_fixed_width else count)
@@ -31,40 +35,43 @@ def read_table(rows: Iterator[Row], found: Findings, *, delimited: bool) -> Read
         raise ChoiceError(
             "The table has no rows below its header. If it has no header, set the header row to 0.", "header_row"
         )
-    cells = [[text for row in body if (text := cell(row, index))] for index in range(len(columns))]
-    text_columns = [index for index, texts in enumerate(cells) if 3 * sum(map(is_wordy, texts)) > len(texts)]
-    if options.column is not None:
-        chosen = find_name(options.column, columns, "column")
-    else:
-        chosen = max(text_columns or range(len(columns)), key=lambda index: _wordiness(cells[index]))
-        if len(columns) > 1:
-            notes.append(f"Read the column “{columns[chosen]}”, which has the most text.")
-        if sum(2 * _wordiness(cells[index]) > _wordiness(cells[chosen]) for index in text_columns) > 1:
-            found.ask("column", "Several columns hold text. Which one should be read?")
 
+    cells = {name: [text for row in body if (text := cell(row, index))] for index, name in enumerate(columns)}
+    texts = text_columns(cells)
+    wanted = found.options.column
+    chosen = choose_column(cells, texts, found) if wanted is None else _find_name(wanted, columns, "column")
     numbered = enumerate(chain(top[start:], rows), start + 1)
-    documents, numbers = _column(numbered, chosen, header, has_fixed_width, notes)
+    documents, numbers = _column(numbered, columns.index(chosen), header, has_fixed_width, found.notes)
     if not documents:
-        raise ChoiceError(
-            f"The column “{columns[chosen]}” is empty. Choose another of: {', '.join(columns)}.", "column"
-        )
-    return Reading(
-        normalized(documents),
-        "row",
-        column=columns[chosen],
-        text_columns=tuple(columns[index] for index in text_columns),
-        places=Numbered("row", numbers),
-    )
+        raise ChoiceError(f"The column “{chosen}” is empty. Choose another of: {', '.join(columns)}.", "column")
+    places = Numbered("row", numbers)
+    return Reading(normalized(documents), "row", column=chosen, text_columns=tuple(texts), places=places)
 
 
-def find_name(wanted: str, names: tuple[str, ...], kind: str) -> int:
-    """Where a column or sheet is among its kind. Case and spacing matter only between names that are alike."""
+def choose_sheet(names: tuple[str, ...], measure: Callable[[], dict[str, int]], found: Findings) -> str:
+    """The sheet asked for, or the first that is not much emptier than the rest, as a cover sheet is."""
+    found.offer("sheet", sheets=names)
+    if found.options.sheet is not None:
+        return _find_name(found.options.sheet, names, "sheet")
+    if len(names) == 1:
+        return names[0]
+    amounts = measure()
+    most = max(amounts.values())
+    chosen, *rivals = [name for name, amount in amounts.items() if 2 * amount > most or not most]
+    found.notes.append(f"Read only the sheet “{chosen}”, one of {len(names)}.")
+    if rivals:
+        found.ask("sheet", "Several sheets hold a similar amount. Which one should be read?")
+    return chosen
+
+
+def _find_name(wanted: str, names: tuple[str, ...], kind: str) -> str:
+    """The column or sheet that is meant. Case and spacing matter only between names that are alike."""
     if wanted in names:
-        return names.index(wanted)
+        return wanted
     target, *keys = [name.casefold().split() for name in normalized([str(wanted), *names])]
     if target not in keys:
         raise ChoiceError(f"There is no {kind} “{wanted}”. Choose one of: {', '.join(names)}.", kind)
-    return keys.index(target)
+    return names[keys.index(target)]
 
 
 def _top_rows(rows: Iterator[Row]) -> list[Row]:
@@ -80,12 +87,14 @@ def _top_rows(rows: Iterator[Row]) -> list[Row]:
     return top
 
 
-def _header(top: list[Row], options: ReadOptions, notes: list[str]) -> tuple[Row, int]:
+def _header(top: list[Row], found: Findings) -> tuple[Row, int]:
     """The header, which is empty if there is none, and the index of the row where the documents start."""
-    number = options.header_row
+    found.offer("header_row")
+    number, notes = found.options.header_row, found.notes
     if number is None:
-        index, is_header = find_header(top, options.column)
-        number = index + 1 if is_header else 0
+        number, close = find_header(top, found.options.column)
+        if close:
+            found.ask("header_row", "Does the first row name the columns, or is it a part of the text?")
         notes.append(f"Took row {number} as the header." if number else "Found no header, so every row is read.")
     if number == 0:
         return [], 0
@@ -95,11 +104,9 @@ def _header(top: list[Row], options: ReadOptions, notes: list[str]) -> tuple[Row
         )
     if above := sum(map(bool, top[: number - 1])):
         notes.append(f"Left out {counted(above, 'row')} above the header.")
-    return top[number - 1], number
-
-
-def _wordiness(texts: list[str]) -> int:
-    return sum(len(text) for text in texts if not text.startswith(("http://", "https://")))
+    if lower := lower_header_rows(top[number - 1], top[number : number + 2]):
+        notes.append(f"Left out {counted(lower, 'further header row')}.")
+    return top[number - 1], number + lower
 
 
 def _column(

@@ -8,10 +8,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from lm.reading.headers import MAX_COLUMNS, TITLE_ROWS, Row, familiar_names
+from lm.reading.cells import Row
+from lm.reading.encodings import text_of
+from lm.reading.headers import MAX_COLUMNS, TITLE_ROWS, familiar_names
 from lm.reading.limits import MAX_TEXT_BYTES
 from lm.reading.options import ChoiceError, ReadOptions
-from lm.reading.results import Findings
+from lm.reading.results import Findings, Reading
+from lm.reading.tables import read_table
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas"}  # the first wins a tie
 NO_SEPARATOR = "\x1f"  # a control character that nobody types
@@ -33,15 +36,19 @@ def _own_parser() -> Any:
 PARSER = _own_parser()
 
 
-def split_rows(text: str, suffix: str, found: Findings) -> Iterator[Row]:
+def read(data: bytes, found: Findings) -> Reading:
+    return read_table(_split_rows(text_of(data, found), found), found, delimited=True)
+
+
+def _split_rows(text: str, found: Findings) -> Iterator[Row]:
     options, notes = found.options, found.notes
-    found.offer("separator")
+    found.offer("separator", "column", "header_row")
     separator = options.separator
     if declared := DECLARATION.match(text):
         separator = separator or declared[1]
         text = text[declared.end() :]
     if separator is None:
-        separator = _find_separator(text[:SAMPLE_LENGTH], suffix, options)
+        separator = _find_separator(text[:SAMPLE_LENGTH], found.suffix, options)
         if separator == NO_SEPARATOR:
             notes.append("Found no separator between columns, so each row is read whole.")
         else:
