@@ -97,12 +97,15 @@ def test_identifiers_addresses_and_times_are_not_the_text(name, first, second, h
         # So are a survey tool's further rows.
         ("Respondent ID,What did you like?\n,Open-Ended Response\n11,The labs\n12,The pace", ["The labs", "The pace"]),
         ("StartDate,Q1\nStart Date,Tell us more.\n2026-03-01,The labs\n2026-03-01,The pace", ["The labs", "The pace"]),
+        ('Date,Q1\nWhen,Why?\n,\n"{""ImportId"":1}","{""ImportId"":2}"\n2026-03-01,The labs', ["The labs"]),
         # A list without a header keeps its first item.
         ("Emma\nMary Jane\nAnna Lee", ["Emma", "Mary Jane", "Anna Lee"]),
         ("Emma Smith,emma@school.example\nBo Chan,bo@school.example", ["Emma Smith", "Bo Chan"]),
         ("Emma,7B\nOlivia,8C", ["Emma", "Olivia"]),
         ("Emma,12\nOlivia,13", ["Emma", "Olivia"]),
         ("Emmanuelle,student\nChristopher,student", ["Emmanuelle", "Christopher"]),
+        ("Class 7\n\nEmma,12\nOlivia,13\nBo,9\nTotal,34", ["Emma", "Olivia", "Bo"]),
+        ("```csv\nEmma, 12\nOlivia, 13\n```\n", ["Emma", "Olivia"]),
         ("S001,Emma\nS002,Olivia", ["Emma", "Olivia"]),
         ("1/3/26 9:15,Why not?\n1/3/26 9:16,I slept.", ["Why not?", "I slept."]),
     ],
@@ -132,6 +135,7 @@ def test_addresses_are_read_only_when_chosen(text):
             "The long labs",
         ),
         ("Emmanuelle,Li\nChristopher,Wu", "a.csv", {"header_row": 0}, "Emmanuelle"),
+        ("Emma,absent\nOlivia,13\nBo,9", "a.csv", {"header_row": 0}, "Emma"),
         ("Fruit\napple\npear", "a.csv", {"header_row": 1}, "apple"),
         (
             "Good. Very good.\nI liked the soup a lot.\nNever again.\nToo loud for me.",

@@ -29,12 +29,12 @@ SHAPE = regex.compile("|".join(f"(?P<{kind.name}>{shape})" for kind, shape in SH
 TEXT_NAMES = (
     "text|word|title|body|content|comment|review|sentence|message|tweet|answer|response|feedback"
     "|texte|texto|testo|tekst|wort|mot|palabra|palavra|parola|satz|frase|antwort|réponse|respuesta|kommentar"
-    "|commentaire|comentario|текст|слово|ответ|文本|内容|评论|テキスト|本文|回答|単語"
-    "|텍스트|내용|نص|النص"
+    "|commentaire|comentario|текст|слово|ответ|文本|内容|评论|テキスト|本文|回答|単語|텍스트|내용|نص|النص"
 )
 PERSON_NAMES = (
     "(?:(?:first|last|full|given|family|your) ?)?name|surname|forename|author|pupil|student|respondent|sender"
-    "|vorname|nachname|nom|prénom|nombre|apellido|nome|naam|имя|фамилия|姓名|名字|名前|氏名|이름|الاسم|नाम"
+    "|vorname|nachname|nom|prénom|nombre|apellido|nome|naam|имя|фамилия"
+    "|姓名|名字|名前|氏名|이름|الاسم|नाम"
 )
 PRIVATE_NAMES = (
     "id|uu?id|guid|e-?mail|address|adresse|dirección|correo|courriel|user ?name|login|phone(?: number)?|telephone"

@@ -1,5 +1,6 @@
 """Finds a table's header row, which may lie under a title or be missing, and names its columns."""
 
+from itertools import islice
 from statistics import median
 
 from lm.errors import InputError
@@ -26,23 +27,32 @@ def find_header(rows: list[Row], wanted: str | None) -> tuple[int, bool]:
         return first, False
     below = [rows[index] for index in later if rows[index] != rows[first]]
     is_header, close = _is_header(rows[first], below, wanted)
-    return first + 1 if is_header else 0, close
+    lone_rows_above = first > filled[0] and not title_rows(rows)
+    return (first + 1, close) if is_header else (0, close or lone_rows_above)
 
 
 def lower_header_rows(header: Row, below: list[Row]) -> int:
     """How many of the rows under a survey's header belong to it: the questions in full, or the tool's own labels."""
-    for count in (2, 1):
-        if len(below) >= count and any(text.startswith(SURVEY_LABELS) for text in below[count - 1]):
+    filled = list(islice(((count, row) for count, row in enumerate(below, 1) if row), 2))
+    for count, row in reversed(filled):
+        if any(text.strip().startswith(SURVEY_LABELS) for text in row):
             return count
-    if len(below) < 2:
+    if len(filled) < 2:
         return 0
-    # "Start Date" under "StartDate", and above dates
-    repeated = (
-        "".join(cell(below[0], index).split()).casefold() == "".join(name.split()).casefold() != ""
-        and not is_text(cell(below[1], index))
-        for index, name in enumerate(header)
-    )
-    return int(any(repeated))
+    (count, second), (_, third) = filled
+    for index, name in enumerate(header):  # "Start Date" under "StartDate", and above dates
+        squeezed = {"".join(text.split()).casefold() for text in (name, cell(second, index))}
+        if len(squeezed) == 1 and name.strip() and not is_text(cell(third, index)):
+            return count
+    return 0
+
+
+def title_rows(rows: list[Row]) -> int:
+    """How many rows stand above a table of several columns with no header: comments, or a title and a gap."""
+    start = next((index for index, row in enumerate(rows[:TITLE_ROWS]) if reach(row) > 1), 0)
+    mostly_wide = 2 * sum(reach(row) > 1 for row in rows) > sum(map(bool, rows))
+    set_apart = start > 0 and (not rows[start - 1] or all(row[0].startswith("#") for row in rows[:start] if row))
+    return start if mostly_wide and set_apart else 0
 
 
 def column_names(header: Row, count: int) -> tuple[str, ...]:
@@ -102,8 +112,15 @@ def _is_header(row: Row, below: list[Row], wanted: str | None) -> tuple[bool, bo
     if familiar and familiar_names(row[:1], wanted) and set(alike) <= {Kind.NUMBER, Kind.CODE}:  # "Name, 2023, 2024"
         return True, False
     labelled = [kind for name, kind in typed if name and is_text(name)]
-    if Kind.TIME in labelled or Kind.ADDRESS in labelled or (typed and not alike and not repeated):
+    if Kind.TIME in labelled or Kind.ADDRESS in labelled:
         return True, False
+    if typed and not alike and not repeated:
+        # "Emma Smith, absent" above "Bo Chan, 12" is a pupil without a mark.
+        pupil = bool(cell(row, 0)) and all(map(_is_name, [cell(row, 0), *columns[0][1]]))
+        unmarked = pupil and all(
+            not name[:1].isupper() or name in ("N/A", "NA", "NaN", "Infinity") for name, _ in typed
+        )
+        return not unmarked, unmarked
     if alike or repeated or not columns:
         return False, len(labelled) > len(alike)
     if any(PROMPT.search(name) and not any(map(PROMPT.search, values)) for name, values in columns):

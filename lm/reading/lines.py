@@ -18,7 +18,8 @@ def without_file_marks(text: str) -> str:
 
 
 def with_whole_characters(text: str) -> str:
-    """Pair the halves that JSON, RTF and PDF write an emoji in. A half left alone becomes U+FFFD."""
+    """Pair the halves that JSON and RTF write an emoji in, and drop zeros. A half left alone becomes U+FFFD."""
+    text = text.replace("\0", "")
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from lm.errors import InputError
 from lm.reading.cells import Row, cell, reach
 from lm.reading.columns import choose_column, text_columns
-from lm.reading.headers import column_names, find_header, lower_header_rows
+from lm.reading.headers import column_names, find_header, lower_header_rows, title_rows
 from lm.reading.limits import LARGE_TEXT, check_size
 from lm.reading.lines import normalized
 from lm.reading.options import ChoiceError
@@ -15,6 +15,7 @@ from lm.reading.places import Numbered
 from lm.reading.results import Findings, Reading, counted
 
 SAMPLE_ROWS = 1000  # the header and the columns are judged by this many filled rows, so no table is held whole
+TOTALS = ("Total", "TOTAL", "Totals", "Grand Total")
 MAX_TOP_ROWS = 2**20  # however many of them are blank
 
 
@@ -42,6 +43,8 @@ def read_table(rows: Iterator[Row], found: Findings, *, names: Row | None = None
     chosen = choose_column(cells, texts, found) if wanted is None else _find_name(wanted, columns, "column")
     numbered = enumerate(chain(top[start:], rows), start + 1)
     documents, numbers = _column(numbered, columns.index(chosen), header, has_fixed_width, found.notes)
+    if len(columns) > 1 and len(documents) > 2 and chosen == columns[0] and documents[-1] in TOTALS:
+        found.notes.append(f"Left out the last row, “{documents.pop()}”.")
     if not documents:
         raise ChoiceError(f"The column “{chosen}” is empty. Choose another of: {', '.join(columns)}.", "column")
     places = Numbered("row", numbers)
@@ -97,15 +100,18 @@ def _header(top: list[Row], found: Findings) -> tuple[Row, int]:
             found.ask("header_row", "Does the first row name the columns, or is it a part of the text?")
         notes.append(f"Took row {number} as the header." if number else "Found no header, so every row is read.")
     if number == 0:
-        return [], 0
+        start = title_rows(top) if found.options.header_row is None else 0
+        if above := sum(map(bool, top[:start])):
+            notes.append(f"Left out {counted(above, 'row')} above the table.")
+        return [], start
     if number > len(top) or not top[number - 1]:
         raise ChoiceError(
             f"Row {number:,} is empty or too far down to be the header. Choose another header row.", "header_row"
         )
     if above := sum(map(bool, top[: number - 1])):
         notes.append(f"Left out {counted(above, 'row')} above the header.")
-    if lower := lower_header_rows(top[number - 1], top[number : number + 2]):
-        notes.append(f"Left out {counted(lower, 'further header row')}.")
+    if lower := lower_header_rows(top[number - 1], top[number:]):
+        notes.append(f"Left out {counted(sum(map(bool, top[number : number + lower])), 'further header row')}.")
     return top[number - 1], number + lower
 
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from lm.reading.cells import Row
+from lm.reading.cells import Row, is_text
 from lm.reading.encodings import text_of
 from lm.reading.headers import MAX_COLUMNS, TITLE_ROWS, familiar_names
 from lm.reading.limits import MAX_TEXT_BYTES
@@ -21,6 +21,7 @@ NO_SEPARATOR = "\x1f"  # a control character that nobody types
 DECLARATION = re.compile(
     r'"?sep=([^"\r\n])"?[,;\t]*(?:\r?\n|\r)', re.IGNORECASE
 )  # a first line that Excel obeys and hides
+FENCED = re.compile(r"```\w*([\r\n].*)```\s*", re.DOTALL)  # as copied from a chatbot's answer
 SAMPLE_LENGTH = 200_000
 
 
@@ -44,6 +45,8 @@ def _split_rows(text: str, found: Findings) -> Iterator[Row]:
     options, notes = found.options, found.notes
     found.offer("separator", "column", "header_row")
     separator = options.separator
+    if fenced := FENCED.fullmatch(text):
+        text = fenced[1]
     if declared := DECLARATION.match(text):
         separator = separator or declared[1]
         text = text[declared.end() :]
@@ -121,7 +124,8 @@ def _score(sample: str, separator: str, options: ReadOptions) -> float:
 
     # "well, hi" is one cell if a lone name is above it, or if nothing but its comma suggests columns.
     spaced = all(cell.startswith(" ") for row in split for cell in row[1:] if cell)
-    regular = width > 2 and even == len(rows) - rows.index(first)
+    numbers = not any(is_text(row[-1].strip()) for row in split[1:] if row[-1].strip()) and len(split) > 1
+    regular = (width > 2 or numbers) and even == len(rows) - rows.index(first)
     named_above = len(rows[0]) == 1 and familiar_names(rows[0], options.column)
     if named_above and spaced:
         return 0

@@ -7,6 +7,7 @@ it names for them are often out of order.
 from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import Any
+from unicodedata import combining
 
 import regex
 
@@ -19,6 +20,7 @@ CLUSTERED = regex.compile(r"[\u0900-\u0fff\u1000-\u109f\u1780-\u17ff]")  # from 
 ADRIFT = regex.compile(rf"(?<![\p{{Letter}}\p{{Mark}}\u200c\u200d])(?={CLUSTERED.pattern})\p{{Mark}}")
 UNNAMED = regex.compile(r"[\x01\x03-\x08\x0e-\x1f\x80-\x9f\ufffd]|\p{Private_Use}{2,}")  # a lone one is a bullet
 ALEF, LAM = "اأإآ", "ل"
+VIRAMA = 9  # the combining class of the mark that joins two consonants in one shape
 TOLERATED = 0.002  # the share of a script's letters that may be at fault
 DISORDERED = (
     "The PDF's Arabic, Hebrew or other right-to-left text comes out garbled, since the PDF stores its letters out of "
@@ -85,8 +87,10 @@ def _faults(page: Any, letters: Any) -> Counter[str]:
         for height in range(int(bottom), int(min(top, bottom + 100)) + 1):
             spans[height].append((left, right))
 
-    faults: Counter[str] = Counter()
-    for (_, first, before), (index, second, box) in pairwise(drawn):
+    faults = Counter(
+        {BROKEN: characters.count("\0") if any(map(CLUSTERED.match, characters)) else 0}
+    )  # shapes that name no letter
+    for (previous, first, before), (index, second, box) in pairwise(drawn):
         left, bottom, right, top = box
         if top <= before[1] or bottom >= before[3]:  # on another line
             continue
@@ -99,5 +103,10 @@ def _faults(page: Any, letters: Any) -> Counter[str]:
             near = left - (top - bottom) / 10
             level = spans[int((bottom + top) / 2)]
             touching = spaced and any(start < left - 0.01 and near < end < right for start, end in level)
-            faults[BROKEN] += touching or right < before[0]
+            again = (
+                (box, second) == (before, first)
+                and index > previous + 1
+                and VIRAMA not in map(combining, characters[previous:index])
+            )
+            faults[BROKEN] += touching or again or right < before[0]
     return faults

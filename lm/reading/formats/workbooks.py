@@ -68,7 +68,7 @@ def _amount(book: Any, name: str) -> int:
 def _as_typed(value: Any) -> str:
     match value:
         case str():
-            return value.replace(BYTE_ORDER_MARK, "")
+            return value.replace(BYTE_ORDER_MARK, "").replace("\0", "")
         case bool():
             return str(value).upper()
         case float():
