@@ -162,12 +162,18 @@ def pdf(pages, trailer=""):
     return b"%PDF-1.4\n" + body + f"trailer<</Root 1 0 R{trailer}>>\n%%EOF".encode()
 
 
-def pdf_of_shapes(shapes):
-    """A one-line PDF that draws a shape 6 points wide for each (x, letters), and says that it stands for them."""
+def pdf_of_shapes(shapes, label=None):
+    """A one-line PDF that draws a shape 6 points wide for each (x, letters), and says that it stands for them.
+
+    A `label` says what the first two shapes stand for together.
+    """
     codes = {letters: f"{code:02x}" for code, letters in enumerate(dict.fromkeys(each for _, each in shapes), 97)}
     names = " ".join(f"<{code}> <{letters.encode('utf-16-be').hex()}>" for letters, code in codes.items())
     table = f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {len(codes)} beginbfchar {names} endbfchar"
-    drawing = " ".join(f"BT /F 10 Tf {x} 700 Td <{codes[letters]}> Tj ET" for x, letters in shapes)
+    steps = [f"BT /F 10 Tf {x} 700 Td <{codes[letters]}> Tj ET" for x, letters in shapes]
+    if label:
+        steps[:2] = [f"/Span<</ActualText<feff{label.encode('utf-16-be').hex()}>>>BDC", *steps[:2], "EMC"]
+    drawing = " ".join(steps)
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         "<</Type/Pages/Count 1/Kids[3 0 R]>>",

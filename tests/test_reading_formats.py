@@ -240,13 +240,14 @@ def test_pdf_compounds_keep_their_hyphen():
     ]
 
 
-def drawn(letters, step=6):
-    return pdf_of_shapes([(100 + step * index, letter) for index, letter in enumerate(letters)])
+def drawn(letters, label=None):
+    return pdf_of_shapes([(100 + 6 * index, letter) for index, letter in enumerate(letters)], label)
 
 
 def test_pdfs_in_other_scripts_are_read_where_their_letters_are_in_order():
     assert read(drawn("שלום"[::-1]), "a.pdf").documents == ["שלום"]
     assert read(drawn(["कि", "ता", "ब"]), "a.pdf").documents == ["किताब"]
+    assert read(drawn("िकताब", label="कि"), "a.pdf").documents == ["किताब"]
 
 
 def bomb():

@@ -106,6 +106,7 @@ def test_identifiers_addresses_and_times_are_not_the_text(name, first, second, h
         ("Emmanuelle,student\nChristopher,student", ["Emmanuelle", "Christopher"]),
         ("Class 7\n\nEmma,12\nOlivia,13\nBo,9\nTotal,34", ["Emma", "Olivia", "Bo"]),
         ("```csv\nEmma, 12\nOlivia, 13\n```\n", ["Emma", "Olivia"]),
+        ("Exported:,3 May\nid,text\n1,owl\n2,fog", ["owl", "fog"]),
         ("S001,Emma\nS002,Olivia", ["Emma", "Olivia"]),
         ("1/3/26 9:15,Why not?\n1/3/26 9:16,I slept.", ["Why not?", "I slept."]),
     ],
@@ -136,6 +137,8 @@ def test_addresses_are_read_only_when_chosen(text):
         ),
         ("Emmanuelle,Li\nChristopher,Wu", "a.csv", {"header_row": 0}, "Emmanuelle"),
         ("Emma,absent\nOlivia,13\nBo,9", "a.csv", {"header_row": 0}, "Emma"),
+        ("Why not?\nI slept.\nIt rained.", "a.csv", {"header_row": 0}, "I slept."),
+        ("good food,\ntoo loud,3\nfine,4", "a.csv", {"header_row": 0}, "good food"),
         ("Fruit\napple\npear", "a.csv", {"header_row": 1}, "apple"),
         (
             "Good. Very good.\nI liked the soup a lot.\nNever again.\nToo loud for me.",

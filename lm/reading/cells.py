@@ -44,11 +44,13 @@ TEXT_NAME = regex.compile(rf"(?i)(?:[a-z]{{1,20}}[_.])?(?:{TEXT_NAMES})s?")
 PERSON_NAME = regex.compile(
     rf"(?i)(?:[a-z]{{1,20}}[_.]|(?:pupil|student|recipient|what is) ?)?(?:{PERSON_NAMES})s?[?:]?"
 )
-PRIVATE_NAME = regex.compile(rf"(?:^|[\W_]|(?<=[a-z])(?=[A-Z]))(?i:{PRIVATE_NAMES})\W*$")
+PRIVATE_NAME = regex.compile(rf"(?:^|[\W_]|(?<=[a-z])(?=[A-Z]))(?i:{PRIVATE_NAMES})\W{{0,5}}$")
 OTHER_NAME = regex.compile(r"(?i)(?:[a-z]{1,20}_)?(?:id|label|date|timestamp|rating|e-?mail(?: address)?)s?")
 PROMPT = regex.compile(
-    r"(?i)[?？؟]\W*(?:\(.*\)\W*)?$|[:：]$|^(?:Q?\d+[.):]? )?(?:please|describe|explain|tell us|write|list|give|share|enter)\s"
+    r"(?i)[?？؟]\W{0,5}(?:\([^()]*\)\W{0,5})?$|[:：]$"
+    r"|^(?:Q?\d+[.):]? )?(?:please|describe|explain|tell us|write|list|give|share|enter)\s"
 )
+ADDRESSED = regex.compile(r"(?i)\b(?:your?|du|dein\w*|vous|votre|tu|tus|ты|вы)\b|[你您]|あなた")  # as a prompt is
 
 
 def cell(row: Row, index: int) -> str:

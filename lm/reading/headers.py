@@ -4,7 +4,7 @@ from itertools import islice
 from statistics import median
 
 from lm.errors import InputError
-from lm.reading.cells import PROMPT, Kind, Row, cell, is_familiar, is_text, kind_of, reach, usual_kind
+from lm.reading.cells import ADDRESSED, PROMPT, Kind, Row, cell, is_familiar, is_text, kind_of, reach, usual_kind
 
 MAX_COLUMNS = 16_384  # as in Excel
 TITLE_ROWS = 20  # how far down a header is looked for
@@ -90,7 +90,7 @@ def _outranks(row: Row, above: Row, wanted: str | None, after_gap: bool) -> bool
     familiar = familiar_names(row, wanted)
     if not _could_be_names(row) or familiar <= familiar_names(above, wanted) > 0:
         return False
-    return (familiar > 1 and not any(map(PROMPT.search, above))) or (
+    return (familiar > 1 and not any("?" in text for text in above)) or (
         after_gap and (familiar > 0 or reach(row) > reach(above))
     )
 
@@ -108,13 +108,15 @@ def _is_header(row: Row, below: list[Row], wanted: str | None) -> tuple[bool, bo
         return True, False
 
     typed = [(name, kind) for name, values in columns if (kind := usual_kind(values)) is not Kind.TEXT]
-    alike = [kind for name, kind in typed if name and kind_of(name) is kind]
+    labelled = [kind for name, kind in typed if name and is_text(name)]
+    alike = [
+        kind for name, kind in typed if name and not is_text(name) and (kind_of(name) is kind or name[0].isdigit())
+    ]
     if familiar and familiar_names(row[:1], wanted) and set(alike) <= {Kind.NUMBER, Kind.CODE}:  # "Name, 2023, 2024"
         return True, False
-    labelled = [kind for name, kind in typed if name and is_text(name)]
     if Kind.TIME in labelled or Kind.ADDRESS in labelled:
         return True, False
-    if typed and not alike and not repeated:
+    if typed and not alike and not repeated and (any(name for name, _ in typed) or not cell(row, 0)):
         # "Emma Smith, absent" above "Bo Chan, 12" is a pupil without a mark.
         pupil = bool(cell(row, 0)) and all(map(_is_name, [cell(row, 0), *columns[0][1]]))
         unmarked = pupil and all(
@@ -122,9 +124,9 @@ def _is_header(row: Row, below: list[Row], wanted: str | None) -> tuple[bool, bo
         )
         return not unmarked, unmarked
     if alike or repeated or not columns:
-        return False, len(labelled) > len(alike)
+        return False, bool(labelled)
     if any(PROMPT.search(name) and not any(map(PROMPT.search, values)) for name, values in columns):
-        return True, len(columns) == 1 and len(below) > 1 and all(map(str.islower, [row[0], *columns[0][1]]))
+        return True, not any(ADDRESSED.search(name) for name, _ in columns)
     if not _could_be_names(row):
         return False, False
     if any(_stands_out(name, values) for name, values in columns):

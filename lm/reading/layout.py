@@ -12,6 +12,7 @@ UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 WIDE = regex.compile(r"[\p{East_Asian_Width=Wide}\p{East_Asian_Width=Fullwidth}]")
 HAS_UNSPACED = regex.compile(UNSPACED)
 CAPITAL = regex.compile(r"[\W\d_]*\p{Uppercase_Letter}")
+FULL_STOP = regex.compile(r"(?![!?！？])\p{Sentence_Terminal}")
 THAI = regex.compile(r"\p{Thai}{20}")
 # How a line of a chat or a log starts: with a date, a time or <nickname>.
 STAMP = regex.compile(r"\W{0,2}(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\W{1,3}|\w{3} +\d\d? )?\d\d?[:.]\d\d\b|<\S{1,30}> ")
@@ -106,27 +107,31 @@ def _margin(sample: list[str]) -> int | None:
 def _signs_of_wrapping(sample: list[str], margin: int) -> tuple[int, bool]:
     """How many signs say that the lines were wrapped, and whether that is close. Lyrics have a margin too."""
     pairs = [(line, following) for line, following in pairwise(sample) if line and following]
-    # How far each line that stops in mid-sentence would reach with the next word on it.
+    broken = [(line, following) for line, following in pairs if not ends_sentence(line)]
+    # A line is full if the next word would not have fitted. In a printed font, lines are only roughly even.
     reaches = [
         width(line) + 1 + (4 if HAS_UNSPACED.match(following) else len(following.partition(" ")[0]))
-        for line, following in pairs
-        if not ends_sentence(line)
+        for line, following in broken
     ]
-    even, full = (sum(reach > least for reach in reaches) >= 0.7 * len(reaches) for least in (0.85 * margin, margin))
+    even, full = (sum(reach > least for reach in reaches) >= 0.7 * len(broken) for least in (0.85 * margin, margin))
+    long = margin >= LONG_MARGIN
     openings = [line for before, line in pairwise(["", *sample]) if line and (not before or ends_sentence(before))]
     capitals = 2 * sum(bool(CAPITAL.match(line)) for line in openings) > len(openings)
-    inside = sum(len(split_sentences(line)) - 1 for line in sample if line)
-    at_ends = sum(map(ends_sentence, sample))
-    if not (capitals or even) or (margin < LONG_MARGIN and inside + at_ends < len(reaches) / 8 and not full):
+    stops_inside = sum(len(split_sentences(line)) - 1 for line in sample if line)
+    rare_stops = 8 * (stops_inside + sum(map(ends_sentence, sample))) < len(broken)
+    if not (capitals or even) or (rare_stops and not (long or full)):
         return 0, False
-    signs = (
-        (
-            capitals
-            and 3 * sum(bool(CAPITAL.match(after)) for line, after in pairs if not ends_sentence(line)) < len(reaches)
-        )
-        + (2 * inside > len(pairs) - len(reaches))
-        + (margin >= LONG_MARGIN)
-        + (full and (capitals or len(reaches) > 3))
-        + ((full or (even and margin >= LONG_MARGIN)) and len(reaches) > 8)
-    )
-    return signs, signs == 1 or (signs == 2 and not capitals and len(reaches) < 4)
+
+    last_lines = [line for line, following in pairwise([*sample, ""]) if line and not following]
+    tails = sum(width(line) < 0.9 * margin and FULL_STOP.search(line[-3:]) is not None for line in last_lines)
+    signs = [
+        capitals and 3 * sum(bool(CAPITAL.match(following)) for _, following in broken) < len(broken),
+        2 * stops_inside > len(pairs) - len(broken),  # sentences end anywhere, not just where lines do
+        (full or long) and 2 * tails > len(last_lines),  # paragraphs end in a short line with a full stop
+        long,
+        full and (capitals or len(broken) > 3),
+        (full or (even and long)) and len(broken) > 8,
+    ]
+    if sum(signs) == 1:
+        return 1, long or (full and len(broken) > 1) or (capitals and len(broken) < 8)
+    return sum(signs), sum(signs) == 2 and not capitals and len(broken) < 4

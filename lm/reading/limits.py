@@ -4,6 +4,7 @@ from lm.errors import InputError
 
 MEGABYTE = 2**20
 MAX_TEXT_BYTES = 50 * MEGABYTE
+MAX_CELLS = 5_000_000  # empty ones included, since a sheet of a few bytes can span billions
 
 LARGE_FILE = "The file is more than 50 MB, which is the limit. Use a part of it, saved as plain text."
 LARGE_UNPACKED = "Unpacked, the file is more than 50 MB, which is the limit. Use a part of it, saved as plain text."

@@ -4,15 +4,16 @@ A PDF records drawn shapes. In scripts whose letters join, change places or run 
 it names for them are often out of order.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 from typing import Any
-from unicodedata import combining
 
 import regex
 
 from lm.errors import InputError
+from lm.reading.formats.pdf_clusters import labelled_text
 from lm.reading.limits import LARGE_TEXT, MAX_TEXT_BYTES, check_size
+from lm.reading.lines import with_whole_characters
 from lm.reading.unpacking import LOCKED, parsing
 
 RIGHT_TO_LEFT = regex.compile(r"[\p{Letter}&&[\p{Bidi_Class=R}\p{Bidi_Class=AL}]]", regex.VERSION1)
@@ -20,7 +21,6 @@ CLUSTERED = regex.compile(r"[\u0900-\u0fff\u1000-\u109f\u1780-\u17ff]")  # from 
 ADRIFT = regex.compile(rf"(?<![\p{{Letter}}\p{{Mark}}\u200c\u200d])(?={CLUSTERED.pattern})\p{{Mark}}")
 UNNAMED = regex.compile(r"[\x01\x03-\x08\x0e-\x1f\x80-\x9f\ufffd]|\p{Private_Use}{2,}")  # a lone one is a bullet
 ALEF, LAM = "اأإآ", "ل"
-VIRAMA = 9  # the combining class of the mark that joins two consonants in one shape
 TOLERATED = 0.002  # the share of a script's letters that may be at fault
 DISORDERED = (
     "The PDF's Arabic, Hebrew or other right-to-left text comes out garbled, since the PDF stores its letters out of "
@@ -50,9 +50,11 @@ def page_texts(data: bytes, notes: list[str]) -> list[str]:
         for page in document:
             letters = page.get_textpage()
             text = letters.get_text_range()
-            if RIGHT_TO_LEFT.search(text) or CLUSTERED.search(text):
-                faults += _faults(page, letters)
-            texts.append(text)
+            clustered, right_to_left = CLUSTERED.search(text), RIGHT_TO_LEFT.search(text)
+            labelled = labelled_text(page, letters) if clustered and not right_to_left else None
+            if not labelled and (clustered or right_to_left):
+                faults += _faults(letters)
+            texts.append(with_whole_characters(labelled) if labelled else text)
             page.close()
             size += len(text.encode())
             if size > MAX_TEXT_BYTES / 25:  # no need to read it all to know
@@ -75,22 +77,14 @@ def _unnamed(text: str) -> int:
     return sum(map(len, UNNAMED.findall(text)))
 
 
-def _faults(page: Any, letters: Any) -> Counter[str]:
+def _faults(letters: Any) -> Counter[str]:
     """How often a page's letters disagree with where they are drawn, by the refusal that names the cause."""
     from pypdfium2 import raw
 
     characters = [chr(raw.FPDFText_GetUnicode(letters, index)) for index in range(letters.count_chars())]
-    drawn = [(index, each, letters.get_charbox(index)) for index, each in enumerate(characters) if each.isalpha()]
-    spans = defaultdict(list)  # of the shapes at each height, in whole points
-    for shape in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
-        left, bottom, right, top = shape.get_bounds()
-        for height in range(int(bottom), int(min(top, bottom + 100)) + 1):
-            spans[height].append((left, right))
-
-    faults = Counter(
-        {BROKEN: characters.count("\0") if any(map(CLUSTERED.match, characters)) else 0}
-    )  # shapes that name no letter
-    for (previous, first, before), (index, second, box) in pairwise(drawn):
+    drawn = [(each, letters.get_charbox(index)) for index, each in enumerate(characters) if each.isalpha()]
+    faults = Counter({BROKEN: characters.count("\0") if any(map(CLUSTERED.match, characters)) else 0})
+    for (first, before), (second, box) in pairwise(drawn):
         left, bottom, right, top = box
         if top <= before[1] or bottom >= before[3]:  # on another line
             continue
@@ -98,15 +92,5 @@ def _faults(page: Any, letters: Any) -> Counter[str]:
             swapped_halves = box == before and first in ALEF and second == LAM
             faults[DISORDERED] += swapped_halves or (left > before[0] and right > before[2])
         elif CLUSTERED.match(first) and CLUSTERED.match(second):
-            # PDFium measures a cluster by its first shape, and may take the rest for a space.
-            spaced = characters[index - 1] == " " and raw.FPDFText_IsGenerated(letters, index - 1)
-            near = left - (top - bottom) / 10
-            level = spans[int((bottom + top) / 2)]
-            touching = spaced and any(start < left - 0.01 and near < end < right for start, end in level)
-            again = (
-                (box, second) == (before, first)
-                and index > previous + 1
-                and VIRAMA not in map(combining, characters[previous:index])
-            )
-            faults[BROKEN] += touching or again or right < before[0]
+            faults[BROKEN] += right < before[0]
     return faults

@@ -10,7 +10,7 @@ from typing import Any
 from lm.errors import InputError
 from lm.reading.cells import is_text
 from lm.reading.encodings import text_of
-from lm.reading.headers import MAX_COLUMNS
+from lm.reading.limits import MAX_CELLS
 from lm.reading.lines import with_whole_characters
 from lm.reading.places import Numbered
 from lm.reading.results import Findings, Reading
@@ -42,8 +42,8 @@ def read(data: bytes, found: Findings) -> Reading:
     records = tables[sheet or next(iter(tables))]
 
     names = list(dict.fromkeys(name for _, cells in records for name in cells))
-    if len(names) > MAX_COLUMNS:
-        raise InputError(f"The records have more than {MAX_COLUMNS:,} different keys. Save the text as .csv.")
+    if len(names) * len(records) > MAX_CELLS:
+        raise InputError(f"The records span more than {MAX_CELLS:,} cells. Save the column you need as .csv.")
     rows = ([cells.get(name, "") for name in names] for _, cells in records)
     reading = read_table(rows, found, names=None if names[0].startswith(UNNAMED) else names)
     assert isinstance(reading.places, Numbered)

@@ -7,13 +7,13 @@ from typing import Any
 
 from lm.errors import InputError
 from lm.reading.formats.number_formats import number_formats
+from lm.reading.limits import MAX_CELLS
 from lm.reading.lines import BYTE_ORDER_MARK
 from lm.reading.options import ChoiceError
 from lm.reading.results import Findings, Reading
 from lm.reading.tables import SAMPLE_ROWS, choose_sheet, read_table
 from lm.reading.unpacking import ENCRYPTED, LOCKED, OLD_OFFICE_SIGNATURE, parsing, parts_of
 
-MAX_CELLS = 5_000_000  # empty ones included, since a sheet of a few bytes can span billions
 TOO_WIDE = f"The sheet spans more than {MAX_CELLS:,} cells, or is damaged. Save the column you need as .csv."
 
 
