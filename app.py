@@ -32,4 +32,5 @@ def main() -> None:
     )
 
 
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+server.require_store()
+app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)

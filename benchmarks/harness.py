@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -18,6 +19,8 @@ PROJECTOR: ViewportSize = {"width": 1366, "height": 768}
 _QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 _QUIET += ["--disable-component-update", "--disable-sync"]
 _IS_SETTLED = """() => document.querySelector('[data-test-script-state=notRunning]')
+    && document.body.dataset.shown !== undefined
+    && `${new URLSearchParams(document.body.dataset.shown)}` === `${new URLSearchParams(location.search)}`
     && document.querySelector(`.live-panel, .message, [class*=st-key-lesson-text], h4, [data-testid=stException]`)
     && !document.querySelector('[aria-busy=true], [data-stale=true], [data-testid=stSkeleton]')"""
 
@@ -33,14 +36,23 @@ def serve(
     command: Sequence[str] = (sys.executable, "-m", "streamlit", "run", "app.py"),
     environment: Mapping[str, str] | None = None,
     folder: Path = ROOT,
+    port: int = 0,
 ) -> Iterator[Server]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    """With a store of its own, unless the environment names one."""
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     flags = [f"--server.port={port}", "--server.headless=true"]
-    with subprocess.Popen(
-        [*command, *flags], cwd=folder, env={**os.environ, **(environment or {})}, stdout=subprocess.DEVNULL
-    ) as process:
+    with (
+        tempfile.TemporaryDirectory() as store,
+        subprocess.Popen(
+            [*command, *flags],
+            cwd=folder,
+            env={**os.environ, "NGRAM_STORE": store, **(environment or {})},
+            stdout=subprocess.DEVNULL,
+        ) as process,
+    ):
         try:
             deadline = time.monotonic() + 90
             while not _is_listening(port):

@@ -145,11 +145,16 @@ def _their_thousand_tokens(peer: Any, seed: int) -> None:
 def alpha_curve(path: Path, unit: str, order: int, rounds: int) -> None:
     training, held_out = read_parts(path)
     alphas = [lm.AddAlpha(alpha) for alpha in np.geomspace(1e-4, 10, 100)]
+
+    def fit_and_score() -> tuple[lm.NgramModel, lm.Score]:
+        model = lm.fit(training, unit, order, alphas[50])
+        return model, model.score(held_out)
+
     curves, points = [], []
     for _ in range(rounds):
-        seconds, score = timed(lambda: lm.fit(training, unit, order, alphas[50]).score(held_out))
+        seconds, (model, score) = timed(fit_and_score)
         points.append(seconds)
-        seconds, curve = timed(lambda: score.events.curve(alphas))  # noqa: B023
+        seconds, curve = timed(lambda: model.events(score.text).curve(alphas))  # noqa: B023
         curves.append(seconds)
         _require_agreement(curve[50], score.loss)
     _report(f"100-point alpha curve, {path.stem}, {unit} {order}", "one fit and score", curves, points)

@@ -13,6 +13,7 @@ CONTROLS: list[tuple[str, object, object]] = [
     ("seed", 2, 1),
     ("method", "kneser-ney", "add-alpha"),
     ("bits", True, False),
+    ("after", "the", ""),
     ("prompt", "The", ""),
     ("find_rows", "the", ""),
     ("shade", "log", "probability"),

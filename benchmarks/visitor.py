@@ -13,47 +13,42 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.harness import Server
+from ngram_explorer.views import catalogue
 
+_ADDRESSES = {"Playground": "", "Report and worksheet": "report"}
 # Each page's address, and its views.
 PAGES: dict[str, tuple[str, ...]] = {
-    "": ("",),
-    "corpus": ("",),
-    "counts": ("table", "walk", "graph"),
-    "generate": ("stepping", "several", "temperatures", "monte-carlo"),
-    "evaluate": ("baselines", "tuning", "compare", "sentence", "surprises", "learning", "test"),
-    "context": ("orders", "cost"),
-    "smoothing": ("row", "ladder", "kneser-ney", "methods"),
-    "truth_lab": ("truth", "truth-errors", "truth-scatter"),
-    "guess": ("",),
-    "who_wrote_it": ("",),
-    "report": ("",),
+    _ADDRESSES.get(title, title.lower().replace(" ", "_")): tuple(view.name for view in views)
+    for title, views in catalogue.PAGES.items()
 }
 
 
 class Visitor:
     def __init__(self, server: Server, socket: ClientConnection) -> None:
         self.address, self.socket = urlsplit(server.url), socket
-        self.page, self.query, self.panel_id = "", "", ""
+        self.page, self.query, self.inbox_id = "", "", ""
         self.panel: dict[str, Any] = {}
-        self.errors = 0
+        self.receipt: dict[str, Any] = {}
+        self.errors = self.sent = 0
 
-    async def open(self, page: str, query: str | None = None) -> float:
-        self.page, self.query = page, self.query if query is None else query
+    async def open(self, page: str, query: str = "") -> float:
+        self.page, self.query = page, query
         return await self._rerun(BackMsg())
 
     async def change(self, changes: Mapping[str, object]) -> float:
         """Every control ends by changing settings and rerunning the page. This does so through the panel."""
-        message, number = BackMsg(), time.perf_counter()
-        state = json.dumps({"commit": {"id": number, "changes": changes}})
-        message.rerun_script.widget_states.widgets.add(id=self.panel_id, json_value=state)
+        self.sent += 1
+        message, asked = BackMsg(), {"number": self.sent, "view": self.panel["view"], "changes": changes}
+        state = json.dumps({"messages": {"to": self.receipt["session"], "all": [asked]}})
+        message.rerun_script.widget_states.widgets.add(id=self.inbox_id, json_value=state)
         seconds = await self._rerun(message)
-        self.errors += bool(self.panel) and self.panel["acknowledged"] != number
+        self.errors += self.receipt["handled"] != self.sent
         return seconds
 
     async def frame(self, moved: Mapping[str, float]) -> float:
         started = time.perf_counter()
         reader, writer = await asyncio.open_connection(self.address.hostname, self.address.port)
-        path = f"/live/{self.panel['token']}/frame?moved={quote(json.dumps(moved))}"
+        path = f"/live/{self.panel['view']}/frame{self.panel['query'] or '?'}&moved={quote(json.dumps(moved))}"
         writer.write(f"GET {path} HTTP/1.0\r\nHost: {self.address.netloc}\r\n\r\n".encode())
         self.errors += not (await reader.read()).startswith(b"HTTP/1.1 200")
         writer.close()
@@ -68,11 +63,19 @@ class Visitor:
             element = reply.delta.new_element
             self.errors += element.HasField("exception")
             if element.HasField("bidi_component"):
-                self.panel_id, self.panel = element.bidi_component.id, json.loads(element.bidi_component.bytes)
+                self._note(element.bidi_component)
             elif reply.HasField("page_info_changed"):
                 self.query = reply.page_info_changed.query_string
             elif reply.HasField("script_finished") and reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 return time.perf_counter() - started
+
+    def _note(self, component: Any) -> None:
+        if component.component_name == "live_panel":
+            self.panel = json.loads(component.bytes)
+        elif component.id.endswith("inbox"):
+            self.inbox_id = component.id
+        elif component.id.endswith("receipt"):
+            self.receipt = json.loads(component.json or component.mixed.json)
 
 
 @asynccontextmanager

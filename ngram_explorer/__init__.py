@@ -1,1 +1,1 @@
-"""What the pages share: settings, caches, figures, the live panel and the launcher."""
+"""The app around `lm`. docs/architecture.md leads from a question to its file."""

@@ -4,6 +4,8 @@ import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from lm.reading.limits import MEGABYTE
+from lm.sampling import DEAD_END, ENDED, LENGTH_CAP
 from lm.scoring import in_bits
 from lm.text.vocabulary import Marker, Vocabulary
 from ngram_explorer.state.settings import Settings
@@ -11,8 +13,7 @@ from ngram_explorer.state.settings import Settings
 _GLYPHS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_TOKEN = 40
-UNIT_TITLES = {"char": "Characters", "word": "Words", "whitespace": "Space-separated"}
-STOP_REASONS = {"eos": "drew ⟨eos⟩", "length cap": "length cap", "dead end": "dead end: nothing ever followed this"}
+STOP_REASONS = {ENDED: "drew ⟨eos⟩", LENGTH_CAP: "length cap", DEAD_END: "dead end: nothing ever followed this"}
 
 
 def shorten(text: str, longest: int) -> str:
@@ -38,16 +39,16 @@ def running(token: str) -> str:
     return visible(token) if isinstance(token, Marker) else "↵" if token == "\n" else shorten(token, _LONGEST_TOKEN)
 
 
-def phrase(tokens: Sequence[str], unit: str) -> str:
-    return ("" if unit == "char" else " ").join(map(visible, tokens))
+def phrase(tokens: Sequence[str], vocab: Vocabulary) -> str:
+    return ("" if vocab.tokeniser.rules.keeps_spaces else " ").join(map(visible, tokens))
 
 
-def token_labels(vocabulary: Vocabulary, ids: Iterable[int]) -> list[str]:
-    return [visible(vocabulary[int(token)]) for token in ids]
+def token_labels(vocab: Vocabulary, ids: Iterable[int]) -> list[str]:
+    return [visible(vocab[int(token)]) for token in ids]
 
 
-def context_label(vocabulary: Vocabulary, context: Sequence[int]) -> str:
-    return phrase([vocabulary[token] for token in context], vocabulary.tokeniser.unit) or "(no context)"
+def context_label(vocab: Vocabulary, context: Sequence[int]) -> str:
+    return phrase([vocab[token] for token in context], vocab) or "(no context)"
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -58,6 +59,21 @@ def number(value: float, digits: int = 3) -> str:
         return f"{round(value):,}".replace("-", "−")
     mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
     return mantissa.replace("-", "−") + (f"×10{superscript(int(exponent))}" if exponent else "")
+
+
+def quantity(count: int, noun: str) -> str:
+    """As in "1 line", "2,000 lines"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def megabytes(size: int) -> str:
+    """Rounded up, so that a size just over a limit never reads as the limit."""
+    return f"{math.ceil(10 * size / MEGABYTE) / 10:g} MB" if size > 100 * 1024 else f"{math.ceil(size / 1024)} KB"
+
+
+def sentences(*parts: str) -> str:
+    """Whole sentences in a row. Empty ones are left out."""
+    return " ".join(filter(None, parts))
 
 
 def superscript(exponent: int) -> str:
@@ -72,7 +88,7 @@ def percent(share: float) -> str:
 
 
 def loss_text(nats: float, settings: Settings, decimals: int = 3) -> str:
-    value = in_bits(nats) if settings.bits else nats
+    value = in_bits(nats) if settings.display.bits else nats
     return number(value) if math.isinf(value) else f"{value:.{decimals}f}".replace("-", "−")
 
 
@@ -85,7 +101,7 @@ def from_log(log_probability: float) -> str:
 
 
 def log_unit(settings: Settings) -> str:
-    return "bits" if settings.bits else "nats"
+    return "bits" if settings.display.bits else "nats"
 
 
 def loss_unit(settings: Settings) -> str:

@@ -2,9 +2,7 @@
 
 import sys
 
-from streamlit.web import cli
-
-from ngram_explorer import network
+from ngram_explorer import network, streamlit_patches
 from ngram_explorer.paths import APP
 
 
@@ -39,7 +37,7 @@ def classroom_notice(addresses: list[network.Address]) -> str:
 def main() -> None:
     if "--classroom" in sys.argv:
         print(classroom_notice(network.addresses()), flush=True)
-    cli.main(streamlit_arguments(sys.argv[1:]), prog_name="ngram-explorer")
+    streamlit_patches.run_command(streamlit_arguments(sys.argv[1:]), "ngram-explorer")
 
 
 if __name__ == "__main__":

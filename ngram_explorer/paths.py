@@ -6,3 +6,4 @@ _PACKAGE = Path(__file__).resolve().parent
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 APP = SITE / "app.py"
 DATA = SITE / "data"
+REQUIREMENTS = SITE / "requirements.txt"

@@ -1,51 +1,78 @@
-"""What the app adds to Streamlit's server."""
+"""What the app adds to Streamlit's server: its routes, the visitor's cookie, and start-up."""
 
 import gc
 import importlib
-import math
-import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import lm
-from ngram_explorer import opening
-from ngram_explorer.live import frames
-from ngram_explorer.storage import corpora
+from lm.errors import InputError
+from ngram_explorer import opening, streamlit_patches
+from ngram_explorer.live import routes as live
+from ngram_explorer.storage.store import store
+from ngram_explorer.storage.visitors import COOKIE, Visitor
+
+_COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
 
 
 def routes() -> list[Route]:
-    return frames.routes(st.get_option("server.baseUrlPath"))
+    return live.routes(st.get_option("server.baseUrlPath"))
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(_VisitorCookie)]
+
+
+class _VisitorCookie:
+    """Every page that is loaded gives the visitor an id, or renews the one that they have."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or "text/html" not in HTTPConnection(scope).headers.get("accept", ""):
+            return await self.app(scope, receive, send)
+        carrier, visitor = Response(), Visitor.of(HTTPConnection(scope).cookies)
+        path = "/" + st.get_option("server.baseUrlPath").strip("/")
+        carrier.set_cookie(
+            COOKIE, visitor.id, _COOKIE_SECONDS, path=path, secure=scope["scheme"] == "https", httponly=True
+        )
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).append("set-cookie", carrier.headers["set-cookie"])
+            await send(message)
+
+        return await self.app(scope, receive, send_with_cookie)
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    # By default an upload over 1 MB passes through a temporary file. Streamlit's size limit still applies.
-    MultiPartParser.spool_max_size = math.inf  # type: ignore[assignment]
-    _send_without_delay()
+    streamlit_patches.send_without_delay()
     _warm_up()
     gc.freeze()  # spare every later collection a walk through the imported modules
     opening.open_browser()
     yield
 
 
-def _send_without_delay() -> None:
-    """Streamlit's socket leaves Nagle's algorithm on, which holds every frame and rerun back by 40 ms.
-
-    Streamlit offers no handle on that socket, so it is looked for. Connections inherit the option from it.
-    """
-    for each in gc.get_objects():
-        if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
-            with suppress(OSError):
-                each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+def require_store() -> None:
+    try:
+        store()
+    except InputError as error:
+        raise SystemExit(str(error)) from None
 
 
 def _warm_up() -> None:
     """Load now what a class arriving all at once would otherwise queue for."""
-    for module in ("ngram_explorer.views.catalogue", "ngram_explorer.exports.report", "scipy.special"):
+    for module in ("ngram_explorer.layout.panel", "ngram_explorer.layout.header", "scipy.special"):
         importlib.import_module(module)
-    lm.fit(corpora.lesson_test_sentences(), unit="word")
-    frames.compressed_plotly()
+    lm.fit(["warm up"], unit="word")
+    live.compressed_plotly()

@@ -1,94 +1,138 @@
-"""One visitor's settings. A lesson step has a desk of its own, so it leaves the visitor's untouched."""
+"""One open tab: its visitor, its page, and the settings that its address shows. Nothing here knows of Streamlit."""
 
-import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Protocol
 
 from lm.errors import InputError
-from lm.reading import ReadOptions
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.state.settings import DATA_FIELDS, MOST_AUTHORS, PROGRESS_FIELDS, Settings, switch_corpus
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state import links
+from ngram_explorer.state.changes import OWN_TO_A_TEXT, apply
+from ngram_explorer.state.settings import DATA_GROUPS, DEFAULTS, Changes, Settings, names_in, starting_settings
 from ngram_explorer.storage import corpora
-from ngram_explorer.storage.uploads import SHELF, UPLOAD_PREFIX, GoneError, Upload
+from ngram_explorer.storage.visitors import Visitor
+from ngram_explorer.views.catalogue import PAGES
+from ngram_explorer.views.view import View
 
-_REMEMBERED_UPLOADS = 8
+
+class Holder(Protocol):
+    """Whatever controls and panels show and change: a visit, a lesson's step, or an upload that is being checked."""
+
+    @property
+    def settings(self) -> Settings: ...
+
+    def change(self, changes: Changes) -> None:
+        """A bad value raises InputError and changes nothing."""
 
 
-class Desk:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.problem = ""  # why the last action was refused; shown once
-        self._test_looks: set[tuple[str, object]] = set()  # the models whose test score has been shown
-        self._uploads: list[str] = []
+class Visit:
+    def __init__(self, visitor: Visitor) -> None:
+        self.visitor, self.page = visitor, ""
+        self.problem = ""  # why the last action was refused
+        self._all = DEFAULTS  # with the settings of views that are not open, for when they are again
+        self._tabs: dict[str, str] = {}
 
-    def lab(self) -> Lab:
-        return Lab(self.settings)
+    @property
+    def view(self) -> View | None:
+        """None on the Lessons page."""
+        return _view_on(self.page, self._all.display.view)
 
-    def change(self, changes: Mapping[str, object]) -> None:
+    @property
+    def settings(self) -> Settings:
+        """All that the page may draw from, and exactly what its address holds."""
+        return self._all.only(self._own_groups)
+
+    @property
+    def _own_groups(self) -> tuple[str, ...]:
+        return self.view.owns if self.view else ("place",)
+
+    @property
+    def experiment(self) -> Experiment:
+        return Experiment(self.settings, self.visitor)
+
+    def open(self, page: str, address: Mapping[str, str]) -> None:
+        """The first address gives everything. Later, Back brings a page's view along, but not an old experiment."""
+        if page == self.page:
+            return
+        is_first, self.page = not self.page, page
+        view = _view_on(page, address.get("view", "") if address else self._tabs.get(page, ""))
+        linked = links.from_query(address, view.name if view else "")
+        self._all = (linked if is_first else self._all).changed({"view": view.name if view else ""})
+        if address:
+            self._all = replace(self._all, **{group: getattr(linked, group) for group in self._own_groups})
+        self._settle()
+
+    def change(self, changes: Changes) -> None:
+        before = self._all
+        after = apply(before, changes)
+        if after.texts.corpus != before.texts.corpus:
+            after = after.changed({**self._as_it_was_left(after.texts.corpus), **changes})
+        self._all = after
+        self._settle()
+        with self.noting_problems():
+            self._remember(before, self._all)
+
+    @contextmanager
+    def noting_problems(self) -> Iterator[None]:
         try:
-            start, corpus = self.settings, changes.get("corpus", self.settings.corpus)
-            if corpus != start.corpus:
-                looks = sum(seen == corpus for seen, _ in self._test_looks)
-                start = switch_corpus(start, str(corpus)).changed({"looks": looks})
-            if "cut" in changes and (changes["cut"] == "file") != (start.cut == "file"):
-                changes = {"markers": changes["cut"] != "file", **changes}  # a stream has no documents to mark
-            if any(changes[name] != getattr(start, name) for name in changes.keys() & DATA_FIELDS):
-                changes = {**{name: getattr(Settings, name) for name in PROGRESS_FIELDS}, **changes}
-            self.settings = start.changed(changes)
+            yield
         except InputError as error:
             self.problem = str(error)
 
-    def start_again(self) -> None:
-        """Let go of whatever is no longer on the server."""
-        self.settings = switch_corpus(self.settings, Settings.corpus).changed({"authors": Settings.authors})
+    def _settle(self) -> None:
+        views = PAGES.get(self.page, ())
+        self._tabs[self.page] = self.view.name if self.view and self.view is not views[0] else ""
+        self._all = self._all.changed({"view": self._tabs[self.page]})
+        if "guessing" in self._own_groups and self._all.guessing == DEFAULTS.guessing:
+            game = self.visitor.recall("game", self._all.texts.corpus)
+            if game and game["data"] == _data_of(self._all):
+                self._all = self._all.changed(links.parsed(game["place"]))
 
-    def _test_look(self) -> tuple[str, object]:
-        lab = self.lab()
-        return self.settings.corpus, (lab.prepared.key, lab.model_key)
+    def _as_it_was_left(self, corpus: str) -> Changes:
+        own = links.parsed(self.visitor.recall("text", corpus) or {})
+        if own.get("held_out") and not corpora.exists(str(own["held_out"])):
+            return {name: value for name, value in own.items() if name not in ("held_out", *names_in("held_reading"))}
+        return own
 
-    def has_seen_test(self) -> bool:
-        return self._test_look() in self._test_looks
+    def _remember(self, before: Settings, after: Settings) -> None:
+        is_same_text = before.texts.corpus == after.texts.corpus
+        if not is_same_text or _own_to_the_text(before) != _own_to_the_text(after):
+            for each in [after] if is_same_text else [before, after]:
+                self.visitor.remember("text", each.texts.corpus, _own_to_the_text(each))
+        if before.guessing != after.guessing and _data_of(before) == _data_of(after):
+            place = links.written(after.values(names_in("guessing")))
+            self.visitor.remember("game", after.texts.corpus, {"data": _data_of(after), "place": place})
 
-    def look_at_test(self) -> None:
-        if not self.has_seen_test():
-            self._test_looks.add(self._test_look())
-            self.change({"looks": self.settings.looks + 1})
+    def texts_in_use(self) -> list[str]:
+        settings = self.settings
+        authors = settings.attribution.keys if "attribution" in self._own_groups else []
+        return [key for key in (settings.texts.corpus, settings.texts.held_out, *authors) if key]
 
-    def load(self, upload: Upload) -> None:
-        """Make an upload the corpus. One that cannot be read raises InputError and changes nothing."""
-        settings = switch_corpus(self.settings, UPLOAD_PREFIX)
-        corpus = corpora.read(corpora.uploaded(upload), corpora.read_options(settings))
-        by_characters = any(reading.suggested_unit == "char" for reading in corpus.readings.values())
-        self.settings = settings.changed(
-            {"corpus": SHELF.add(upload, self), "unit": "char" if by_characters else settings.unit}
-        )
+    def let_go_of_missing_texts(self) -> None:
+        texts, authors = self._all.texts, self._all.attribution.keys
+        if not corpora.exists(texts.corpus):
+            self.change({"corpus": DEFAULTS.texts.corpus})
+        elif texts.held_out and not corpora.exists(texts.held_out):
+            self.change({"held_out": ""})
+        if not all(map(corpora.exists, authors)):
+            self.change({"authors": "|".join(filter(corpora.exists, authors)) or DEFAULTS.attribution.authors})
 
-    def hold_out(self, upload: Upload) -> None:
-        corpora.read(corpora.uploaded(upload), corpora.read_options(self.settings))
-        self.change({"held_out": SHELF.add(upload, self)})
+    def delete_text(self, key: str) -> None:
+        self.visitor.delete(key)
+        self.let_go_of_missing_texts()
 
-    def add_authors(self, upload: Upload) -> None:
-        """Several files replace the authors, and one joins them."""
-        others = self.settings.author_keys if len(upload.files) == 1 else []
-        if len(others) + len(upload.files) > MOST_AUTHORS:
-            raise InputError(f"There can be at most {MOST_AUTHORS} authors.")
-        corpora.read(corpora.uploaded(upload), ReadOptions())
-        self.change({"authors": "|".join([*others, SHELF.add(upload, self)])})
 
-    def uploads_in_use(self) -> list[str]:
-        keys = (self.settings.corpus, self.settings.held_out, *self.settings.author_keys)
-        return [key for key in keys if key.startswith(UPLOAD_PREFIX)]
+def _view_on(page: str, name: str) -> View | None:
+    views = PAGES.get(page, ())
+    return next((view for view in views if view.name == name), views[0] if views else None)
 
-    def protect_uploads(self) -> None:
-        SHELF.use(self, self.uploads_in_use())
-        self._uploads = list(dict.fromkeys([*self.uploads_in_use(), *self._uploads]))[:_REMEMBERED_UPLOADS]
 
-    def corpus_titles(self) -> dict[str, str]:
-        """What this visitor can choose from: everyone's corpora and their own recent uploads."""
-        titles = corpora.catalogue()
-        for key in self._uploads:
-            with contextlib.suppress(GoneError):
-                title, copies = SHELF.get(key).title, 1
-                while (numbered := title + f" ({copies})" * (copies > 1)) in titles.values():
-                    copies += 1
-                titles[key] = numbered
-        return titles
+def _own_to_the_text(settings: Settings) -> dict[str, str]:
+    differences = settings.differences(starting_settings(settings.texts.corpus))
+    return links.written({name: differences[name] for name in OWN_TO_A_TEXT if name in differences})
+
+
+def _data_of(settings: Settings) -> dict[str, str]:
+    differences = settings.differences(DEFAULTS)
+    return links.written({name: differences[name] for name in names_in(*DATA_GROUPS) if name in differences})

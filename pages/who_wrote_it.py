@@ -1,14 +1,13 @@
-from ngram_explorer.layout import controls, formulas
-from ngram_explorer.layout.header import model_controls, open_page
-from ngram_explorer.views.authors import author_controls, authors_view
+from ngram_explorer.layout import formulas, widgets
+from ngram_explorer.layout.header import author_controls, model_controls, open_page
+from ngram_explorer.layout.panel import show_open_view
 
-desk = open_page(
-    "Who wrote it",
+visit = open_page(
     notice="Give each author a model, and the one that is less surprised by a text probably wrote it.",
     attempt="write a sentence that fools it, and see which tokens gave you away.",
     formulas=formulas.ATTRIBUTION,
 )
-with controls.row():
-    author_controls(desk)
-    model_controls(desk)
-authors_view(desk, controls.row())
+with widgets.row():
+    author_controls(visit)
+    model_controls(visit)
+show_open_view(visit)

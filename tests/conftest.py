@@ -6,6 +6,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+os.environ["NGRAM_STORE"] = "memory"  # never the developer's own
 
 
 @pytest.fixture(scope="session")

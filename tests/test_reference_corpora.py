@@ -21,7 +21,9 @@ def every_tenth_held_out(path):
 def test_the_articles_claims_about_alice(corpora):
     (book,) = lm.read_documents(corpora / "alice.txt", by="file")
     model = lm.fit([book], smoothing=lm.AddAlpha(0), markers=False, unknown=False, alphabet=lm.SIMPLE_ALPHABET)
-    kept = "".join(character for character in book if character in lm.SIMPLE_ALPHABET)
+    kept = "".join(
+        character for character in book.replace("’", "'").replace("‘", "'") if character in lm.SIMPLE_ALPHABET
+    )
     text = model.generate(seed=1, max_tokens=20_000).text
     assert set(pairwise(text)) <= set(pairwise(kept))
     assert model.probability("u", after="q") > 0.99

@@ -1,22 +1,30 @@
-"""The shared cache and the shelf of uploads."""
+"""The shared cache and the store."""
 
+import sqlite3
+import stat
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import lm
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.state.settings import Settings
+from ngram_explorer.results.corpus import read
+from ngram_explorer.results.data import count_up_to
+from ngram_explorer.storage import store as storage
 from ngram_explorer.storage.cache import CACHE, MEGABYTE, Cache, weigh
-from ngram_explorer.storage.uploads import GoneError, Shelf, Upload
-from ngram_explorer.visit import Desk
+from ngram_explorer.storage.sources import GoneError, Source
+from ngram_explorer.storage.store import FILE_NAME, Limits, Store
+from tests.visits import upload, visit_to
+
+DAY = 86_400
 
 
 def megabyte(letter):
-    return Upload.of([("a.txt", letter * MEGABYTE)])
+    return Source.upload([("a.txt", letter * MEGABYTE)])
 
 
 def test_the_cache_keeps_to_its_budget_and_drops_the_least_recently_used():
@@ -39,48 +47,26 @@ def test_many_threads_make_a_value_once():
 
 
 def test_counts_that_grow_are_weighed_again():
-    lab = Lab(Settings(corpus="python", split_seed=77))
-    small, before = weigh(lab.prepared), CACHE.weight
-    lab.count_up_to(10)
-    assert CACHE.weight - before >= weigh(lab.prepared) - small > MEGABYTE
+    data = visit_to(corpus="python", split_seed=77).experiment.data
+    small, before = weigh(data), CACHE.weight
+    count_up_to(data, 10)
+    assert CACHE.weight - before >= weigh(data) - small > MEGABYTE
 
 
 def test_visitors_with_the_same_text_share_counts_across_threads():
-    desks = [Desk(Settings(order=order, method="kneser-ney")) for order in range(1, 9)]
+    visits = [visit_to(order=order, method="kneser-ney") for order in range(1, 9)]
     text = "\n".join(f"line {number * 7919}" for number in range(3000))
-    for desk in desks:
-        desk.load(Upload.of([("same.txt", text.encode())]))
+    for visit in visits:
+        upload(visit, ("same.txt", text.encode()))
     with ThreadPoolExecutor(8) as pool:
-        labs = [desk.lab() for desk in desks]
-        losses = list(pool.map(lambda lab: lab.loss(lab.held_out), labs))
-    assert len({desk.settings.corpus for desk in desks}) == 8
-    assert len({id(lab.training.counts) for lab in labs}) == 1
+        experiments = [visit.experiment for visit in visits]
+        losses = list(pool.map(lambda each: each.fitted.loss("validation"), experiments))
+    assert len({visit.settings.texts.corpus for visit in visits}) == 8
+    assert len({id(each.data.counted) for each in experiments}) == 1
     parts = lm.split(text.splitlines())
     assert losses == [
         lm.fit(parts.training, "char", n, lm.KneserNey()).score(parts.validation).loss for n in range(1, 9)
     ]
-
-
-def test_one_visitors_uploads_never_evict_anothers():
-    shelf, teacher, student = Shelf(3 * MEGABYTE), Desk(Settings()), Desk(Settings())
-    book, keys = shelf.add(megabyte(b"t"), teacher), []
-    for letter in b"abcde":
-        keys.append(shelf.add(megabyte(bytes([letter])), student))
-        shelf.use(student, keys[-1:])
-    assert shelf.get(book) == megabyte(b"t")
-    with pytest.raises(GoneError):
-        shelf.get(keys[0])
-
-    shelf.use(student, keys[-2:])
-    with pytest.raises(lm.InputError, match="as much text as it can"):
-        shelf.add(megabyte(b"f"), student)
-    del teacher
-    assert shelf.get(shelf.add(megabyte(b"f"), student)) == megabyte(b"f")
-
-
-def test_the_limit_applies_to_all_files_together():
-    with pytest.raises(lm.InputError, match="50 MB in all"):
-        Upload.of([("a.txt", b"a" * MEGABYTE)] * 51)
 
 
 def test_a_huge_entry_displaces_only_the_last_huge_one():
@@ -89,3 +75,87 @@ def test_a_huge_entry_displaces_only_the_last_huge_one():
         cache.put(key, np.zeros(size, dtype=np.uint8))
     assert cache.weight < 7 * MEGABYTE
     assert [cache.get(key, lambda: None) is not None for key in ("small", "huge", "huger")] == [True, False, True]
+
+
+def test_one_visitors_uploads_never_evict_anothers():
+    store = Store(None, Limits(in_all=4 * MEGABYTE, each_visitor=2 * MEGABYTE))
+    book, first, second = (store.add_text(*each) for each in zip("tss", map(megabyte, (b"t", b"a", b"b")), strict=True))
+    with pytest.raises(lm.InputError, match=r"You can keep .* 2 MB in all"):
+        store.add_text("s", megabyte(b"c"))
+    store.add_text("u", megabyte(b"d"))
+    with pytest.raises(lm.InputError, match="as much text as it can"):
+        store.add_text("v", megabyte(b"f"))
+    assert [store.open_text(each) for each in (book, first, second)] == list(map(megabyte, (b"t", b"a", b"b")))
+
+    store.delete_text("s", book)
+    store.delete_text("s", first)
+    assert store.open_text(book) == megabyte(b"t")
+    with pytest.raises(GoneError):
+        store.open_text(first)
+    assert store.open_text(store.add_text("v", megabyte(b"f"))).files[0].load() == b"f" * MEGABYTE
+
+
+def test_notes_are_bounded_too():
+    store = Store(None, Limits())
+    store.set_note("a", "first", "x" * MEGABYTE)
+    with pytest.raises(lm.InputError, match="cannot remember any more"):
+        store.set_note("a", "second", "x" * MEGABYTE)
+    assert (store.topics("a"), store.topics("b"), store.note("b", "first")) == (["first"], [], None)
+
+
+def test_the_limit_applies_to_all_files_together():
+    with pytest.raises(lm.InputError, match="50 MB in all"):
+        Source.upload([("a.txt", b"a" * MEGABYTE)] * 51)
+
+
+def test_a_text_outlives_a_restart_until_it_has_gone_unopened_for_too_long(tmp_path):
+    def restarted(day):
+        return Store(tmp_path / "new", Limits(days=90), clock=lambda: 1e9 + day * DAY)
+
+    opened, forgotten = (restarted(0).add_text("owner", megabyte(letter)) for letter in (b"a", b"b"))
+    assert restarted(89).open_text(opened).files[0].load() == b"a" * MEGABYTE
+    assert list(restarted(89).texts_of("owner")) == [opened, forgotten]
+    assert list(restarted(91).texts_of("owner")) == [opened]
+    with pytest.raises(GoneError, match="unopened for 90 days"):
+        restarted(180).open_text(opened)
+
+
+def test_the_store_is_one_private_file_and_a_deleted_text_leaves_no_trace(tmp_path):
+    store = Store(tmp_path, Limits())
+    text = store.add_text("owner", Source.upload([("diary.txt", b"a secret " * 9999)]))
+    (path,) = tmp_path.iterdir()
+    assert (stat.S_IMODE(path.stat().st_mode), b"a secret" in path.read_bytes()) == (0o600, True)
+    store.delete_text("owner", text)
+    assert b"a secret" not in path.read_bytes() and b"diary" not in path.read_bytes()
+
+
+def test_a_store_in_memory_writes_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    storage.store.__wrapped__().add_text("owner", megabyte(b"a"))
+    assert not list(tmp_path.iterdir())
+    monkeypatch.delenv("NGRAM_STORE")
+    storage.store.__wrapped__()
+    assert [path.relative_to(tmp_path).parts for path in tmp_path.rglob("*.*")] == [("ngram-explorer", FILE_NAME)]
+
+
+@pytest.mark.parametrize("damage", ["later release", "not a database"])
+def test_a_store_that_cannot_be_read_is_left_alone(tmp_path, damage):
+    if damage == "later release":
+        with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
+            database.execute("PRAGMA user_version = 99")
+    else:
+        (tmp_path / FILE_NAME).write_bytes(b"something else" * 99)
+    before = (tmp_path / FILE_NAME).read_bytes()
+    with pytest.raises(lm.InputError, match=damage):
+        Store(tmp_path, Limits())
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+def test_a_format_1_store_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
+        database.executescript((Path(__file__).parent / "stored" / "store-1.sql").read_text())
+    store = Store(tmp_path, Limits(), clock=lambda: 1e9)
+    ((key, source),) = store.texts_of("owner").items()
+    assert read(store.open_text(key)).documents == ["one two", "three four"]
+    assert (source.title, store.note("owner", f"text upload:{key}")) == ("a.csv", {"alphabet": "simple"})

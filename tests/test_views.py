@@ -5,23 +5,25 @@ import json
 import random
 import re
 from pathlib import Path
-from unittest.mock import MagicMock
+from urllib.parse import urlencode
 
 import plotly.graph_objects as go
 import pytest
+from starlette.requests import Request
 
 from lm import InputError
 from ngram_explorer.exports.report import report
 from ngram_explorer.exports.worksheet import worksheet
-from ngram_explorer.live import panel
-from ngram_explorer.live.frames import Scene
+from ngram_explorer.live.routes import routes
+from ngram_explorer.state.links import to_query
 from ngram_explorer.state.methods import METHODS
-from ngram_explorer.state.settings import limits, starting_settings
-from ngram_explorer.storage.uploads import Upload
-from ngram_explorer.views.catalogue import VIEWS
-from ngram_explorer.visit import Desk
+from ngram_explorer.state.settings import limits
+from ngram_explorer.storage.visitors import COOKIE
+from ngram_explorer.views.catalogue import PAGES, VIEWS
+from tests.visits import upload, visit_to
 
 INPUTS = Path(__file__).parent / "inputs"
+EVERY_VIEW = [(page, view.name) for page, views in PAGES.items() for view in views]
 TEXTS = {
     "one word": b"hello",
     "one letter": b"a\n" * 12,
@@ -35,10 +37,13 @@ CHOICES = {
     "method": list(METHODS),
     "markers": [True, True, False],
     "unknown": [True, True, False],
+    "hold_out": ["some", "some", "some", "auto"],
     "shade": ["count", "probability", "log"],
     "population": ["categorical", "chain"],
     "find_rows": ["", "", "a", "zebra"],
     "find_columns": ["", "", "zebra"],
+    "after": ["", "", "a", "zebra"],
+    "next_token": ["", "", "zebra"],
     "prompt": ["", "zebra a"],
     "sentence": ["", " ", "zebra"],
     "context": ["", "<s>", "</s>", "a <s>", "%"],
@@ -56,69 +61,72 @@ CHOICES = {
 }
 
 
-def desks(text, how_many):
+def visits(text, how_many):
     choose = random.Random(text)
     for _ in range(how_many):
-        desk = Desk(starting_settings("lesson"))
+        visit = visit_to(corpus="lesson")
         if text in TEXTS:
-            desk.load(Upload.of([("text.txt", TEXTS[text])]))
-        desk.change({name: choose.choice(values) for name, values in CHOICES.items()})
-        desk.change({"authors": f"{desk.settings.corpus}|lesson"})
-        assert not desk.problem
-        yield desk
-
-
-@pytest.fixture
-def sent(monkeypatch):
-    """What each panel would send to the browser."""
-    payloads = []
-    monkeypatch.setattr(panel, "_component", lambda: lambda data, **_: payloads.append(json.loads(data)))
-    for module in (
-        "ngram_explorer.layout.controls",
-        "ngram_explorer.views.guess",
-        "ngram_explorer.views.scores",
-        "ngram_explorer.layout.shell",
-    ):
-        monkeypatch.setattr(f"{module}.st", MagicMock())
-    monkeypatch.setattr(panel, "st", MagicMock(session_state={}))
-    return payloads
+            upload(visit, ("text.txt", TEXTS[text]))
+        changes = {name: choose.choice(values) for name, values in CHOICES.items()}
+        visit.change(changes | {"authors": f"{visit.settings.texts.corpus}|lesson"})
+        assert not visit.problem
+        yield visit
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("text", ["lesson", *TEXTS])
-def test_no_setting_gives_nan_or_a_traceback(text, sent):
-    for desk in desks(text, 12):
-        for view in VIEWS.values():
+def test_no_setting_gives_nan_or_a_traceback(text):
+    frames = []
+    for visit in visits(text, 14):
+        for page, name in EVERY_VIEW:
+            visit.open(page, {})
+            visit.change({"view": name})
             with contextlib.suppress(InputError):  # shown as a plain message
-                view(desk, MagicMock())
-        assert "Answer key" in worksheet(desk.lab())
-    assert len(sent) > 12 * 20
-    assert not re.findall(r".{40}\b(?:nan|inf)\b", json.dumps([payload["cells"] for payload in sent]), re.IGNORECASE)
+                visit.view.controls(visit.experiment)
+                frames.append(visit.view.frame(visit.experiment))
+        assert "Answer key" in worksheet(visit.experiment)
+    assert len(frames) > 12 * 20
+    sent = json.dumps(frames, allow_nan=False, ensure_ascii=False)
+    assert not re.findall(r".{40}\b(?:nan|inf)\b", sent, re.IGNORECASE)
+    assert not re.findall(r".{30}(?<![\d.,−] )(?<![\w.,])1 (?:document|context|event|place|line|draw|time)s", sent)
 
 
 @pytest.mark.parametrize("text", ["lesson", "one word", "stream"])
 def test_a_report_can_be_made_of_any_scored_model(text):
-    for desk in desks(text, 4):
-        desk.change({"tuned": desk.lab().dataset.validation is not None})
-        if desk.settings.method != "backoff":
-            assert "Reproduce it" in report(desk.lab(), with_test=True)
+    for visit in visits(text, 4):
+        visit.change({"tuned": visit.settings.tokens.unknown})
+        if visit.settings.model.method != "backoff":
+            assert "Reproduce it" in report(visit.experiment)
 
 
-@pytest.mark.parametrize("name", VIEWS)
-def test_figures_are_valid_plotly_and_frames_match_reruns(name, sent):
-    desk = Desk(starting_settings("cook"))
-    desk.look_at_test()
-    VIEWS[name](desk, MagicMock())
-    scene: Scene = panel.st.session_state["scenes"][-1]
-    for cell_name, cell in sent[0]["cells"].items():
+def fetch(visit, route, more=None, **path):
+    """Through the route alone, with nothing but an address and a cookie."""
+    (endpoint,) = (each.endpoint for each in routes("") if each.path.endswith(route))
+    query = urlencode(to_query(visit.settings) | (more or {})).encode()
+    headers = [(b"cookie", f"{COOKIE}={visit.visitor.id}".encode())]
+    return endpoint(Request({"type": "http", "query_string": query, "headers": headers, "path_params": path}))
+
+
+@pytest.mark.parametrize(("page", "name"), EVERY_VIEW)
+def test_figures_are_valid_plotly_and_frames_match_reruns(page, name):
+    visit, view = visit_to(page, corpus="cook", view=name), VIEWS[name]
+    visit.experiment.looks.add_current()
+    before = view.frame(visit.experiment)
+    for cell_name, cell in before.items():
         assert cell["title"]
         if cell["figure"]:
             assert go.Figure(cell["figure"]).data
         if cell["data"]:
-            assert scene.cells[cell_name].content(desk.lab()).to_csv().count(b"\n") > 1
-    for slider in sent[0]["sliders"]:
-        moved = {slider["setting"]: slider["stops"][3]}
-        frame = json.loads(json.dumps(scene.frame(moved)))
-        VIEWS[name](Desk(desk.settings.changed(moved)), MagicMock())
+            assert fetch(visit, ".csv", view=name, cell=cell_name).body.count(b"\n") > 1
+    for slider in view.panel(visit.experiment).sliders:
+        moved = {slider.setting: slider.stops[3]}
+        frame = json.loads(fetch(visit, "/frame", {"moved": json.dumps(moved)}, view=name).body)
+        visit.change(moved)
+        rerun = json.loads(json.dumps(view.frame(visit.experiment)))
         assert frame
-        assert frame == {cell: sent[-1]["cells"][cell] for cell in frame}
+        assert frame == {cell: rerun[cell] for cell in frame}
+
+
+@pytest.mark.parametrize("moved", ["[", "3", '{"alpha": -1}', '{"nonsense": 1}', '{"corpus": "upload:none"}'])
+def test_a_bad_request_for_a_frame_is_refused(moved):
+    assert fetch(visit_to(), "/frame", {"moved": moved}, view="playground").status_code == 400

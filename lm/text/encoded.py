@@ -99,12 +99,19 @@ class Text:
         """About how many characters into its document the token at `position` stands."""
         number = self.document_at(position)
         document = self.documents[number]
-        pieces = document.splitlines(True) if len(document) > _LONG_DOCUMENT else re.findall(r"\S+\s*|\s+", document)
-        if len(pieces) < 2:
-            return 0
-        ends = self.vocab.tokeniser.cut(pieces).lengths.cumsum()
-        piece = min(int(ends.searchsorted(position - self.edges[number])), len(pieces) - 1)
-        return sum(map(len, pieces[:piece]))
+        if len(document) > _LONG_DOCUMENT:
+            token_ends, starts = self._lines_of(number)
+        else:
+            token_ends, starts = self._extents(re.findall(r"\S+\s*|\s+|^$", document))
+        return int(starts[min(token_ends.searchsorted(position - self.edges[number]), len(token_ends) - 1)])
+
+    @remembered
+    def _lines_of(self, document: int) -> tuple[Ints, Ints]:
+        return self._extents(self.documents[document].splitlines(keepends=True))
+
+    def _extents(self, pieces: list[str]) -> tuple[Ints, Ints]:
+        """How many tokens there are up to the end of each piece, and how many characters before its start."""
+        return self.vocab.tokeniser.cut(pieces).lengths.cumsum(), np.cumsum([0, *map(len, pieces)])
 
     def context_at(self, position: int, length: int) -> Context:
         """The last `length` ids before `position`, or fewer near the start of its document."""

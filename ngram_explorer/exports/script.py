@@ -1,85 +1,98 @@
-"""The Python script that reproduces a report's numbers through `lm`."""
+"""The Python script that reproduces a report's numbers through `lm`, and a folder in which it runs."""
 
-from pathlib import PurePath
+import io
+import re
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path, PurePath
 
+import lm
 from lm.reading import ReadOptions
-from ngram_explorer.paths import DATA
-from ngram_explorer.results.experiment import Lab
+from ngram_explorer.paths import REQUIREMENTS
+from ngram_explorer.results.corpus import Corpus
+from ngram_explorer.results.data import companion_of
+from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.storage import corpora
-from ngram_explorer.storage.uploads import Upload
+from ngram_explorer.storage.sources import File
+from ngram_explorer.views.checklist import reported_parts
 
 SAMPLES = 5
+_FOR_THE_APP_ONLY = re.compile(r"(streamlit|starlette|plotly|jinja2|markupsafe|platformdirs|psutil)\b")
 
 
-def source_files(lab: Lab) -> dict[str, list[tuple[str, bytes]]]:
-    """The files that the script reads, under distinct and harmless names: the corpus, and any held-out text."""
-    groups = {"documents": lab.source.load()}
-    if lab.settings.held_out:
-        groups["held_out"] = corpora.source(lab.settings.held_out).load()
-    elif lab.has_fixed_split:
-        groups["held_out"] = Upload.of([(corpora.LESSON_TEST, (DATA / corpora.LESSON_TEST).read_bytes())])
-    files: dict[str, list[tuple[str, bytes]]] = {group: [] for group in groups}
-    taken = {"reproduce.py"}
-    for group, upload in groups.items():
-        for name, data in upload.files:
-            name = PurePath(name.replace("\\", "/")).name
-            while name.lower() in taken:
-                name = f"another-{name}"
+def _files(experiment: Experiment) -> list[dict[str, File]]:
+    """The corpus's files, then any held-out text's, under distinct and harmless names."""
+    companion = companion_of(experiment.settings)
+    taken, groups = {"reproduce.py", "requirements.txt", "lm"}, []
+    for source in [corpora.source(experiment.settings.texts.corpus), *(companion[:1] if companion else [])]:
+        named = {}
+        for file in source.files:
+            name = PurePath(file.name.replace("\\", "/")).name
+            while name.lower() in taken or name.endswith(".py"):  # a text called numpy.py would be imported
+                name = f"{name}.txt" if name.endswith(".py") else f"another-{name}"
             taken.add(name.lower())
-            files[group].append((name, data))
-    return files
+            named[name] = file
+        groups.append(named)
+    return groups
 
 
-def _read_calls(names: list[str], corpus: corpora.Corpus, options: ReadOptions) -> str:
-    calls = []
-    for name, reading in zip(names, corpus.readings.values(), strict=True):
-        found = {"by": reading.by, "encoding": reading.encoding, "column": reading.column, "sheet": reading.sheet}
-        given = {key: value for key, value in (vars(options) | found).items() if value != getattr(ReadOptions, key)}
-        calls.append(f"lm.read_documents({name!r}, {_arguments(given)})")
-    return " + ".join(calls)
-
-
-def _arguments(values: dict[str, object]) -> str:
+def _arguments(values: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in values.items())
 
 
-def reproducing_script(lab: Lab, with_test: bool) -> str:
-    settings, options, decoding = lab.settings, corpora.read_options(lab.settings), lab.decoding
-    names = {group: [name for name, _ in files] for group, files in source_files(lab).items()}
+def _read_calls(files: dict[str, File], corpus: Corpus) -> str:
+    calls = []
+    for (name, file), options, reading in zip(files.items(), corpus.options, corpus.readings, strict=True):
+        encoding = "utf-8" if file.pasted else reading.encoding
+        found = {"encoding": encoding, "column": reading.column, "sheet": reading.sheet}
+        given = {key: value for key, value in (vars(options) | found).items() if value != getattr(ReadOptions, key)}
+        calls.append(f"lm.read_documents({', '.join(filter(None, [repr(name), _arguments(given)]))})")
+    return " + ".join(calls)
+
+
+def _split_lines(experiment: Experiment) -> list[str]:
+    data = experiment.data
+    texts = {"documents": data.corpus, "held_out": data.companion}
     lines = [
-        "import numpy as np",
-        "",
-        "import lm",
-        "",
-        f"documents = {_read_calls(names['documents'], lab.corpus, options)}",
+        f"{variable} = {_read_calls(files, corpus)}"
+        for (variable, corpus), files in zip(texts.items(), _files(experiment), strict=False)
+        if corpus
     ]
-    if settings.held_out:
-        supplied = _read_calls(names["held_out"], corpora.read(corpora.source(settings.held_out), options), options)
-        lines.append(f"parts = lm.Split(documents, {supplied}, [])")
-    elif lab.has_fixed_split:
-        lines.append(f"parts = lm.Split(documents, [], lm.read_documents({corpora.LESSON_TEST!r}, by='line'))")
-    else:
-        lines.append(f"parts = lm.split(documents, {_arguments(dict(lab.split_arguments))})")
-    rules = {name: getattr(settings, name) for name in ("order", "markers", "unknown", "min_count")}
-    lines.append(
-        f"model = lm.fit(parts.training, smoothing=lm.{lab.smoothing!r}, {_arguments(vars(lab.tokeniser) | rules)})"
-    )
-    lines.append(f"unigram = model.using(order=1, smoothing=lm.{lab.using(order=1).smoothing!r})")
-    for part in ["training", *scored_parts(lab, with_test)]:
-        lines += ["", "for each in (unigram, model):"]
-        lines.append(f"    score = each.score(parts.{part})")
-        interval = "" if part == "training" else f", lm.loss_interval(score, group_duplicates={lab.groups_duplicates})"
-        lines.append(f"    print({part!r}, each.order, f'{{score.loss:.4f}}'{interval})")
-    drawing = _arguments(
-        {"max_tokens": lab.affordable(settings.length, SAMPLES), "prompt": settings.prompt, **vars(decoding)}
-    )
-    lines += ["", f"random = np.random.default_rng({settings.seed})", f"for _ in range({SAMPLES}):"]
+    variables = {id(corpus): variable for variable, corpus in texts.items()}
+    given = ", ".join(f"{name}={variables.get(id(each)) or repr(each)}" for name, each in data.plan.arguments.items())
+    return [*lines, f"parts = lm.{data.plan.function.__name__}({given})"]
+
+
+def reproducing_script(experiment: Experiment) -> str:
+    settings, fitted, tokeniser = experiment.settings, experiment.fitted, experiment.data.vocab.tokeniser
+    rules = settings.values(["unit", "lowercase", "order", "markers", "unknown", "min_count"])
+    fitting = _arguments(rules | {"alphabet": tokeniser.alphabet})
+    lines = ["import numpy as np", "", "import lm", "", *_split_lines(experiment)]
+    lines.append(f"model = lm.fit(parts.training, smoothing=lm.{fitted.ngram.smoothing!r}, {fitting})")
+    lines.append(f"unigram = model.using(order=1, smoothing=lm.{fitted.at_order(1).ngram.smoothing!r})")
+    for part in reported_parts(experiment):
+        interval = f", lm.loss_interval(score, group_duplicates={fitted.data.groups_duplicates})"
+        lines += ["", "for each in (unigram, model):", f"    score = each.score(parts.{part})"]
+        lines.append(f"    print({part!r}, each.order, f'{{score.loss:.4f}}'{'' if part == 'training' else interval})")
+    length = experiment.affordable(settings.draw.length, SAMPLES)
+    drawing = _arguments({"max_tokens": length, "prompt": settings.draw.prompt, **vars(experiment.decoding)})
+    lines += ["", f"random = np.random.default_rng({settings.draw.seed})", f"for _ in range({SAMPLES}):"]
     lines += [f"    sample = model.generate(random, {drawing})", "    print(ascii(sample.text), sample.stop_reason)"]
     return "\n".join(lines) + "\n"
 
 
-def scored_parts(lab: Lab, with_test: bool) -> list[str]:
-    dataset = lab.dataset
-    return ["validation"] * bool(dataset.validation) + ["test"] * bool(
-        dataset.test and (with_test or lab.has_fixed_split)
-    )
+def script_and_text(experiment: Experiment) -> bytes:
+    """A zip file with `lm` itself, so that a student needs nothing from this project."""
+    packed, package = io.BytesIO(), Path(lm.__file__).parent
+    needed = [
+        line for line in REQUIREMENTS.read_text(encoding="utf-8").splitlines() if not _FOR_THE_APP_ONLY.match(line)
+    ]
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+        archive.writestr("reproduce.py", reproducing_script(experiment))
+        archive.writestr("requirements.txt", "\n".join(needed) + "\n")
+        for files in _files(experiment):
+            for name, file in files.items():
+                archive.writestr(name, file.load())
+        for module in sorted(package.rglob("*.py")):
+            archive.write(module, module.relative_to(package.parent))
+    return packed.getvalue()

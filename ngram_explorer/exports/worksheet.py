@@ -1,20 +1,22 @@
 """A pencil-and-paper worksheet on a scrap of the current corpus, with its answer key."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import itemgetter
 
 import numpy as np
 
 import lm
-from lm.decoding import cumulative_edges, generator, temper
+from lm.decoding import cumulative_edges, temper
 from lm.errors import InputError
-from lm.ngram.explaining import ladder
-from lm.ngram.transitions import Transitions, frequent_contexts
-from ngram_explorer.exports.page import document, table, tag
-from ngram_explorer.labels import context_label, number, token_labels, visible
-from ngram_explorer.results.experiment import Lab
+from lm.ngram.explaining import explain
+from lm.ngram.transitions import frequent_contexts
+from lm.seeds import generator
+from ngram_explorer.exports.rendering import render
+from ngram_explorer.labels import context_label, from_log, number, quantity, token_labels, visible
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.storage import corpora
 
-_SCRAP_TOKENS = {"char": 24, "word": 30, "whitespace": 30}
 _TRIES = 30
 
 
@@ -24,47 +26,47 @@ class Question:
     answer: str
 
 
-def _scrap(lab: Lab, random: np.random.Generator) -> lm.Model:
+def _scrap(experiment: Experiment, random: np.random.Generator) -> lm.NgramModel:
     """An unsmoothed bigram model of a few lowercased lines, short enough to count by hand."""
-    tokeniser, documents = lm.Tokeniser(lab.settings.unit, True, lab.tokeniser.alphabet), lab.training.documents
-    lines, room = [], _SCRAP_TOKENS[tokeniser.unit]
+    learned, documents = experiment.data.vocab.tokeniser, experiment.data.training.documents
+    tokeniser = lm.Tokeniser(learned.unit, True, learned.alphabet)
+    lines, room = [], 24 if tokeniser.rules.keeps_spaces else 30
     drawn = random.choice(len(documents), min(len(documents), 30), replace=False).tolist()
     candidates = [tokeniser.tokens(documents[index][:400]) for index in drawn]
     # Whole documents if some are short enough, and otherwise their openings.
     for tokens in [each for each in candidates if len(each) <= room] or [each[: room // 2] for each in candidates]:
         if 0 < len(tokens) <= room:
-            lines.append(tokeniser.join(tokens))
+            lines.append(("" if tokeniser.rules.keeps_spaces else " ").join(tokens))
             room -= len(tokens)
     if not lines:
         raise InputError("There is too little text for a worksheet.")
     return lm.fit(lines, tokeniser.unit, 2, lm.AddAlpha(0), unknown=False)
 
 
-def _best_row(counted: lm.Model) -> tuple[int, tuple[int, ...]]:
+def _best_row(model: lm.NgramModel) -> tuple[int, tuple[int, ...]]:
     """The context whose followers have the most different counts, and how many different ones."""
-    vocabulary = counted.training.vocabulary
-    contexts = [each for each in frequent_contexts(counted.training, 2, 8) if each != (vocabulary.bos,)]
-    rows = Transitions(counted, contexts, range(vocabulary.size)).counts.tolist()
+    vocab = model.vocab
+    contexts = [each for each in frequent_contexts(model.counted, 2, 8) if each != (vocab.bos,)]
+    rows = model.counted.table(contexts, range(vocab.size)).tolist()
     return max(((len(set(row) - {0}), context) for row, context in zip(rows, contexts, strict=True)), key=itemgetter(0))
 
 
-def scrap(lab: Lab) -> lm.Model:
+def scrap(experiment: Experiment) -> lm.NgramModel:
     """If possible, one with an uneven row, since temperature leaves an even one as it is."""
-    random = generator(lab.settings.seed)
+    random = generator(experiment.settings.draw.seed)
     for _ in range(_TRIES):
-        counted = _scrap(lab, random)
-        if _best_row(counted)[0] > 1:
+        model = _scrap(experiment, random)
+        if _best_row(model)[0] > 1:
             break
-    return counted
+    return model
 
 
-def questions(counted: lm.Model, seed: int) -> list[Question]:
-    vocabulary, smoothed = counted.training.vocabulary, counted.using(smoothing=lm.AddAlpha(1))
-    _, context = _best_row(counted)
-    after, size = context_label(vocabulary, context), vocabulary.size
-    labels, chain = token_labels(vocabulary, range(size)), counted.evidence.chain(context)
-    counts = Transitions(counted, [context], range(size)).counts[0]
-    raw, row = counted.row(chain), smoothed.row(chain)
+def questions(model: lm.NgramModel, seed: int) -> list[Question]:
+    vocab, smoothed = model.vocab, model.using(smoothing=lm.AddAlpha(1))
+    _, context = _best_row(model)
+    after, size = context_label(vocab, context), vocab.size
+    labels, counts = token_labels(vocab, range(size)), model.counted.row(context)
+    raw, row = model.row(context), smoothed.row(context)
     common, rare, total = int(counts.argmax()), int(counts.argmin()), int(counts.sum())
     followers = [token for token in range(size) if counts[token]]
 
@@ -72,18 +74,18 @@ def questions(counted: lm.Model, seed: int) -> list[Question]:
         return "; ".join(f"“{labels[token]}” {value}" for token, value in zip(followers, values, strict=True)) + "."
 
     def add_one(token: int) -> str:
-        step = ladder(smoothed, context, token)[0]
+        working = explain(smoothed, context, token)[0]
         return (
-            f"P({labels[token]} | {after}) = ({step.count} + 1) / "
-            f"({step.context_total} + {size}) = {number(step.probability)}"
+            f"P({labels[token]} | {after}) = ({working.count} + 1) / "
+            f"({working.context_total} + {size}) = {number(working.probability)}"
         )
 
-    drawn = counted.generate(seed, prompt=vocabulary[context[0]], max_tokens=1)
+    drawn = model.generate(seed, prompt=vocab[context[0]], max_tokens=1)
     low, high = cumulative_edges(raw)[drawn.ids[0] : drawn.ids[0] + 2]
-    shortest = min(counted.training.documents, key=len)
-    score = counted.score([shortest])
+    shortest = min(model.training.documents, key=len)
+    score = model.score([shortest])
     product = " × ".join(number(score.event(index).probability) for index in range(score.text.event_count))
-    line = counted.training.documents.index(shortest) + 1
+    line = model.training.documents.index(shortest) + 1
     return [
         Question(
             f"Which tokens follow “{after}”, and how often?", listing([str(counts[token]) for token in followers])
@@ -111,8 +113,9 @@ def questions(counted: lm.Model, seed: int) -> list[Question]:
         Question(
             f"Without smoothing, what is the probability of the whole of line {line}, including its ⟨eos⟩? "
             "What is its loss per token, in nats?",
-            f"{product}. The logs sum to {number(score.log_probability, 4)}, so the loss "
-            f"over {score.text.event_count} events is {number(score.loss, 4)}.",
+            f"{product} = {from_log(score.log_probability)}. "
+            f"The logs sum to {number(score.log_probability, 4)}, so the loss "
+            f"over {quantity(score.text.event_count, 'event')} is {number(score.loss, 4)}.",
         ),
         Question(
             "Why is that loss not a fair test of the model? What could go wrong with a new line?",
@@ -122,24 +125,16 @@ def questions(counted: lm.Model, seed: int) -> list[Question]:
     ]
 
 
-def worksheet(lab: Lab) -> str:
-    counted, seed = scrap(lab), lab.settings.seed
-    text, vocabulary = counted.training, counted.training.vocabulary
-    lines = [
-        " ".join(token_labels(vocabulary, text.ids[start:stop]))
-        for start, stop in zip(text.edges, text.edges[1:], strict=False)
-    ]
-    asked = questions(counted, seed)
-    return document(
-        "Worksheet: a language model by hand",
-        tag(
-            "p",
-            f"The text is a scrap of “{lab.source.title}” (seed {seed}). "
-            "⟨bos⟩ marks a start, ⟨eos⟩ an end and ␣ a space.",
-        ),
-        table(["Line", "Tokens"], [(str(at), line) for at, line in enumerate(lines, start=1)]),
-        tag("p", f"The vocabulary, in order: {' '.join(map(visible, counted.vocabulary))}"),
-        tag("ol", *(tag("li", question.ask) for question in asked), style="questions"),
-        tag("h2", f"Answer key (seed {seed})", style="new-page"),
-        tag("ol", *(tag("li", question.answer) for question in asked)),
+def worksheet(experiment: Experiment) -> str:
+    model, settings = scrap(experiment), experiment.settings
+    text = model.training
+    lines = [" ".join(token_labels(text.vocab, text.ids[start:stop])) for start, stop in pairwise(text.edges)]
+    return render(
+        "worksheet.html",
+        title="Worksheet: a language model by hand",
+        corpus=corpora.source(settings.texts.corpus).title,
+        seed=settings.draw.seed,
+        lines=list(enumerate(lines, start=1)),
+        vocabulary=list(map(visible, model.vocabulary)),
+        questions=questions(model, settings.draw.seed),
     )

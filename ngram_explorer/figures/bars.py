@@ -9,8 +9,8 @@ from ngram_explorer.figures.style import (
     DRAW,
     HELD_OUT,
     NEUTRAL,
+    Attributes,
     Figure,
-    Part,
     category_axis,
     figure,
     finite,
@@ -19,7 +19,7 @@ from ngram_explorer.figures.style import (
     tint,
     title,
 )
-from ngram_explorer.labels import number
+from ngram_explorer.labels import number, shorten
 
 _GROUP_WIDTH = 0.8  # Plotly's default
 
@@ -33,7 +33,7 @@ class Series(NamedTuple):
     dash: str = "solid"
 
 
-def _whiskers(series: Series, offset: float) -> list[Part]:
+def _whiskers(series: Series, offset: float) -> list[Attributes]:
     """Drawn apart from the bars, since a skewed interval need not contain its estimate."""
     if series.low is None or series.high is None:
         return []
@@ -51,13 +51,19 @@ def steady_top(counts: Ints) -> float:
 
 
 def bars(
-    labels: Sequence[str], series: Sequence[Series], y_title: str, top: float, *, decimals: int | None = None
+    labels: Sequence[str],
+    series: Sequence[Series],
+    y_title: str,
+    top: float,
+    *,
+    decimals: int | None = None,
+    marked: int | None = None,
 ) -> Figure:
     """Grouped bars on an axis that ends at `top`. A taller bar says how tall it is, and an infinite one is hatched."""
     traces = []
     for index, each in enumerate(series):
         infinite = [math.isinf(value) for value in each.values]
-        trace: Part = {
+        trace: Attributes = {
             "type": "bar",
             "name": literal(each.name),
             "y": finite(min(value, top) for value in each.values),
@@ -73,21 +79,33 @@ def bars(
         if decimals is not None:
             trace["text"] = ["∞" if math.isinf(value) else f"{value:,.{decimals}f}" for value in each.values]
             trace |= {"textposition": "outside", "cliponaxis": False, "textfont": {"size": 16}}
-        whiskers = _whiskers(each, (index - (len(series) - 1) / 2) * _GROUP_WIDTH / len(series))
-        if whiskers and decimals is not None:  # the number moves up to the whisker's top
-            above = [text for label in trace.pop("text") for text in ("", label, "")]
-            whiskers[0] |= {
-                "mode": "lines+markers+text",
-                "text": above,
-                "textposition": "top center",
-                "textfont": {"size": 16},
-                "cliponaxis": False,
+        offset = (index - (len(series) - 1) / 2) * _GROUP_WIDTH / len(series)
+        whiskers = _whiskers(each, offset)
+        if each.high is not None and decimals is not None:  # the numbers move up to the whiskers' tops
+            places = {
+                "x": [at + offset for at in range(len(labels))],
+                "y": finite(each.high),
+                "text": trace.pop("text"),
             }
+            style = {"textposition": "top center", "textfont": {"size": 16}, "cliponaxis": False, "hoverinfo": "skip"}
+            whiskers.append({"type": "scatter", "mode": "text", **places, **style})
         traces += [trace, *whiskers]
     is_flat = sum(map(len, labels)) <= 36 or decimals is not None
-    xaxis = category_axis(labels, 24 if is_flat else 14, tickangle=0 if is_flat else -45)
+    labels = [shorten(label, 24 if is_flat else 14) for label in labels]
+    xaxis = category_axis(labels, 24, tickangle=0 if is_flat else -45)
     margin = (8 if decimals is None else 22, 4, 28 if is_flat else 16 + round(0.72 * label_room(labels, 14)), 52)
-    return figure(traces, margin, xaxis=xaxis, yaxis={"range": [0, top], "title": title(y_title)}, hovermode="closest")
+    yaxis = {"range": [0, top], "title": title(y_title)}
+    return figure(
+        traces, margin, xaxis=xaxis, yaxis=yaxis, hovermode="closest", shapes=_band(marked), meta={"x": labels}
+    )
+
+
+def _band(at: int | None) -> list[Attributes]:
+    """A tint behind one label's bars."""
+    if at is None:
+        return []
+    extent = {"x0": at - 0.5, "x1": at + 0.5, "yref": "paper", "y0": 0, "y1": 1}
+    return [{"type": "rect", "layer": "below", "fillcolor": tint(DRAW, 0.16), "line": {"width": 0}, **extent}]
 
 
 def cumulative_bar(edges: Floats, labels: Sequence[str], draw: float, chosen: int | None) -> Figure:

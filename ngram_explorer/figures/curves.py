@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ngram_explorer.figures.bars import Series
-from ngram_explorer.figures.style import NEUTRAL, TRAINING, Figure, Part, figure, finite, literal, tint, title
+from ngram_explorer.figures.style import NEUTRAL, TRAINING, Attributes, Figure, figure, finite, literal, tint, title
 from ngram_explorer.labels import number, superscript
 
 
 def curves(
     x: Sequence[float],
     series: Sequence[Series],
-    xaxis: Part,
+    xaxis: Attributes,
     y_title: str,
     *,
     current: tuple[float, Sequence[Series]] | None = None,
@@ -30,7 +30,7 @@ def curves(
     infinity = high + 0.16 * room
     has_infinity = any(map(math.isinf, values))
 
-    traces: list[Part] = []
+    traces: list[Attributes] = []
     labels = x_labels or [number(at) for at in x]
     for each in series:
         hover = [
@@ -58,8 +58,11 @@ def curves(
             }
             traces.append({"type": "scatter", "mode": "text", "x": [at], "y": [y], **label})
 
-    yaxis: Part = {"range": [low - 0.06 * room, high + (0.24 if has_infinity else 0.1) * room], "title": title(y_title)}
-    shapes: list[Part] = []
+    yaxis: Attributes = {
+        "range": [low - 0.06 * room, high + (0.24 if has_infinity else 0.1) * room],
+        "title": title(y_title),
+    }
+    shapes: list[Attributes] = []
     if has_infinity:
         ticks = _round_numbers(low, high)
         yaxis |= {"tickvals": [*ticks, infinity], "ticktext": [*map(number, ticks), "<b>∞</b>"]}
@@ -70,7 +73,7 @@ def curves(
     return figure(traces, (4, 10, 44, 54), xaxis=xaxis, yaxis=yaxis, shapes=shapes, hovermode="closest")
 
 
-def _marks(at: float, series: Sequence[Series], infinity: float, y_range: Sequence[float]) -> list[Part]:
+def _marks(at: float, series: Sequence[Series], infinity: float, y_range: Sequence[float]) -> list[Attributes]:
     rule = {"mode": "lines", "x": [at, at], "y": list(y_range), "line": {"color": NEUTRAL, "width": 1.5}}
     marker = {"size": [21, 13], "color": [each.colour for each in series], "line": {"color": "white", "width": 2}}
     heights = [infinity if math.isinf(each.values[0]) else each.values[0] for each in series]
@@ -85,11 +88,11 @@ def _round_numbers(low: float, high: float) -> list[float]:
     return [round(index * step, 9) for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def whole_axis(name: str, first: int, last: int) -> Part:
+def whole_axis(name: str, first: int, last: int) -> Attributes:
     return {"title": title(name), "dtick": 1, "range": [first - 0.3, last + 0.3], "showgrid": False}
 
 
-def log_axis(name: str) -> Part:
+def log_axis(name: str) -> Attributes:
     return {"title": title(name), "type": "log", "dtick": 1, "exponentformat": "SI"}
 
 
@@ -101,7 +104,7 @@ class StopAxis:
         self._zero = math.log10(stops[1]) - 0.8
         first, last = self.position(stops[0]), self.position(stops[-1])
         margin = (last - first) * 0.04
-        self.axis: Part = {"title": title(name), "range": [first - margin, last + margin], "showgrid": False}
+        self.axis: Attributes = {"title": title(name), "range": [first - margin, last + margin], "showgrid": False}
         if self.is_logarithmic:
             powers = range(math.ceil(self._zero) + 1, round(last) + 1, 2)
             texts = [f"10{superscript(power)}" if power < -2 else number(10.0**power) for power in powers]
@@ -117,7 +120,7 @@ class StopAxis:
         return max(math.log10(value), self._zero + 0.2) if value else self._zero
 
 
-def _axis_up_to(name: str, highest: int) -> Part:
+def _axis_up_to(name: str, highest: int) -> Attributes:
     return log_axis(name) | ({"tickvals": [1, 2, 3, 5, 10, 20, 50]} if highest < 100 else {})
 
 
@@ -142,7 +145,7 @@ def rank_frequency(ranks: Sequence[int], labels: Sequence[str], counts: Sequence
     )
 
 
-def powers_of_ten(x: Sequence[int], series: Sequence[Series], xaxis: Part, landmarks: dict[str, float]) -> Figure:
+def powers_of_ten(x: Sequence[int], series: Sequence[Series], xaxis: Attributes, landmarks: dict[str, float]) -> Figure:
     """Counts too large for an ordinary log axis's labels, beside everyday quantities."""
     logs = [each._replace(values=[math.log10(max(value, 1)) for value in each.values]) for each in series]
     top = max(2.0, *(max(each.values) for each in logs))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lm.arrays import Flags, Floats
-from ngram_explorer.figures.style import MODEL, NEUTRAL, Figure, Part, figure, literal, tint
+from ngram_explorer.figures.style import MODEL, NEUTRAL, Attributes, Figure, figure, literal, tint
 from ngram_explorer.labels import number
 
 FAINTEST = 0.04  # less likely steps are not drawn
@@ -19,7 +19,7 @@ def transition_graph(labels: Sequence[str], probabilities: Floats, seen: Flags) 
     """Row i, column j is the step from `labels[i]` to `labels[j]`."""
     places = [cmath.rect(1, math.pi / 2 - 2 * math.pi * at / len(labels)) for at in range(len(labels))]
     # Arrows of one width and colour share a trace, which keeps a drag quick.
-    traces: dict[tuple[int, bool], Part] = {}
+    traces: dict[tuple[int, bool], Attributes] = {}
     for source, target in np.argwhere(probabilities >= FAINTEST).tolist():
         p, was_seen = probabilities[source, target], bool(seen[source, target])
         width = max(1, round(12 * p))

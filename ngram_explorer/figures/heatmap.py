@@ -10,17 +10,18 @@ from ngram_explorer.figures.style import (
     DRAW,
     HELD_OUT,
     NEUTRAL,
+    Attributes,
     Figure,
-    Part,
     category_axis,
     figure,
     label_room,
     literal,
     title,
 )
-from ngram_explorer.labels import number
+from ngram_explorer.labels import number, shorten
 
 MOST_NUMBERED = 14  # rows or columns up to which the cells show their numbers
+_LONGEST_ROW = 32
 # One pale hue, so that numbers can be read on every cell in both themes.
 _NUMBERED = {
     "texttemplate": "%{text}",
@@ -60,7 +61,7 @@ def transition_heatmap(
         ticks = [(tick**power, number(tick)) for tick in (0, 0.01, 0.1, 0.3, 0.6, 1)]
 
     hover = "<b>%{y}</b> then <b>%{x}</b><br>count %{customdata:,}"
-    trace: Part = {
+    trace: Attributes = {
         "type": "heatmap",
         "z": z.round(3).tolist(),
         "zmin": low,
@@ -80,9 +81,11 @@ def transition_heatmap(
 
     shapes = [_never_seen_dots(counts, corner=is_numbered), *_selection(*selected, len(columns))]
     if is_numbered or sum(len(label) > 1 for label in columns) > 2:
-        return _table([trace], rows, columns, "Context", "Next token", shapes, right=58)
+        return _table([trace], rows, columns, "Context", "Next token", shapes, right=58, keep=selected[::-1])
     # Among single characters only the markers are long, so they alone are turned on their side.
-    drawn = _table([trace], rows, [label[:1] for label in columns], "Context", "Next token", shapes, right=58)
+    drawn = _table(
+        [trace], rows, [label[:1] for label in columns], "Context", "Next token", shapes, right=58, keep=selected[::-1]
+    )
     layout = drawn["layout"]
     upright = {"xref": "x", "yref": "paper", "y": 1, "yanchor": "bottom", "textangle": -90, "showarrow": False}
     layout["annotations"] = []
@@ -99,7 +102,7 @@ def _cell_number(value: float) -> str:
     return number(value, 2)
 
 
-def _never_seen_dots(counts: Ints, corner: bool) -> Part:
+def _never_seen_dots(counts: Ints, corner: bool) -> Attributes:
     """One path for all the dots: hundreds of separate markers would slow a drag down."""
     shift, radius = 0.36 * corner, min(0.09, len(counts) / 330)
     dots = (
@@ -109,7 +112,7 @@ def _never_seen_dots(counts: Ints, corner: bool) -> Part:
     return {"type": "path", "path": "".join(dots) or "M0,0", "line": {"color": NEUTRAL, "width": 2.5}}
 
 
-def _selection(row: int | None, column: int | None, width: int, colour: str = DRAW) -> list[Part]:
+def _selection(row: int | None, column: int | None, width: int, colour: str = DRAW) -> list[Attributes]:
     if row is None:
         return []
     left, right = (-0.5, width - 0.5) if column is None else (column - 0.5, column + 0.5)
@@ -126,28 +129,25 @@ def _selection(row: int | None, column: int | None, width: int, colour: str = DR
 
 
 def _table(
-    data: list[Part],
+    data: list[Attributes],
     rows: Sequence[str],
     columns: Sequence[str],
     down: str,
     across: str,
-    shapes: list[Part],
+    shapes: list[Attributes],
     right: int,
+    keep: tuple[int | None, int | None] = (None, None),
 ) -> Figure:
+    """The margins and fonts here serve the report. On a page, the browser fits the labels named in `meta`."""
+    rows = [row if len(row) <= _LONGEST_ROW else f"…{row[1 - _LONGEST_ROW :]}" for row in rows]  # the end matters most
+    columns = [shorten(column, 24 if len(columns) <= 4 else 12) for column in columns]
     widest = max(map(len, columns))
     is_flat = widest * len(columns) <= 66 or widest == 1
     font = {"size": 14 if max(len(rows), len(columns)) <= 30 else 10}
-    xaxis = category_axis(
-        columns,
-        24 if is_flat else 12,
-        side="top",
-        tickangle=0 if is_flat else -60 if len(columns) <= MOST_NUMBERED else -90,
-        tickfont=font,
-        title=title(across),
-    )
-    yaxis = category_axis(rows, 22, range=[len(rows) - 0.5, -0.5], tickfont=font, title=title(down))
-    top = 46 if is_flat else 38 + label_room(columns, 12)
-    return figure(data, (top, right, 2, 34 + label_room(rows, 22)), xaxis=xaxis, yaxis=yaxis, shapes=shapes)
+    xaxis = category_axis(columns, 24, side="top", tickangle=0 if is_flat else -90, tickfont=font, title=title(across))
+    yaxis = category_axis(rows, _LONGEST_ROW, range=[len(rows) - 0.5, -0.5], tickfont=font, title=title(down))
+    margin = (46 if is_flat else 38 + label_room(columns, 12), right, 4, 34 + label_room(rows, _LONGEST_ROW))
+    return figure(data, margin, xaxis=xaxis, yaxis=yaxis, shapes=shapes, meta={"x": columns, "y": rows, "keep": keep})
 
 
 def number_grid(

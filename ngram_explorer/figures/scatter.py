@@ -26,4 +26,10 @@ def estimates(labels: Sequence[str], fits: Floats, truth: Floats) -> Figure:
     }
     traces = [{"type": "scatter", "hoverinfo": "y", **trace} for trace in (dots, rules)]
     yaxis = {"range": [-0.03, 1.03], "title": title("Fitted probability")}
-    return figure(traces, (6, 6, 28 if len(labels) < 10 else 80, 54), xaxis=category_axis(labels), yaxis=yaxis)
+    return figure(
+        traces,
+        (6, 6, 28 if len(labels) < 10 else 80, 54),
+        xaxis=category_axis(labels),
+        yaxis=yaxis,
+        meta={"x": list(labels)},
+    )

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from ngram_explorer.labels import shorten
 
 Figure: TypeAlias = dict[str, Any]  # Plotly's {"data": ..., "layout": ...}
-Part: TypeAlias = dict[str, Any]
+Attributes: TypeAlias = dict[str, Any]
 
 TRAINING, HELD_OUT = "#1F7FC4", "#D55E00"
 MODEL, DRAW, NEUTRAL = "#8A70D1", "#009E73", "#8A8F98"
@@ -17,7 +17,7 @@ DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 _CHARACTER_WIDTH = 7.6  # pixels, at the size of tick labels
 
 
-def _template(text: str, grid: str, background: str, shades: Sequence[str]) -> Part:
+def _template(text: str, grid: str, background: str, shades: Sequence[str]) -> Attributes:
     axis = {"gridcolor": grid, "linecolor": grid, "zeroline": False, "fixedrange": True, "title": {"standoff": 6}}
     scale = [[index / (len(shades) - 1), shade] for index, shade in enumerate(shades)]
     layout = {
@@ -56,10 +56,18 @@ def label_room(labels: Iterable[str], longest: int) -> int:
     return round(_CHARACTER_WIDTH * min(longest, max(map(len, labels), default=1)))
 
 
-def category_axis(labels: Sequence[str], longest: int = 18, **more: Any) -> Part:
+def category_axis(labels: Sequence[str], longest: int = 18, **more: Any) -> Attributes:
     """Labels on whole-number positions, so that equal-looking or numeric tokens stay apart and in order."""
     ticks = {"tickvals": list(range(len(labels))), "ticktext": [literal(label, longest) for label in labels]}
-    return {"type": "linear", "showgrid": False, "range": [-0.5, len(labels) - 0.5], **ticks, **more}
+    return {
+        "type": "linear",
+        "showgrid": False,
+        "ticks": "",
+        "ticklabeloverflow": "allow",
+        "range": [-0.5, len(labels) - 0.5],
+        **ticks,
+        **more,
+    }
 
 
 def finite(values: Iterable[float]) -> list[float | None]:
@@ -67,7 +75,7 @@ def finite(values: Iterable[float]) -> list[float | None]:
     return [float(f"{value:.6g}") if math.isfinite(value) else None for value in values]
 
 
-def title(text: str) -> Part:
+def title(text: str) -> Attributes:
     return {"text": text}
 
 
@@ -76,7 +84,7 @@ def tint(colour: str, strength: float) -> str:
     return f"rgba({red},{green},{blue},{strength:.2f})"
 
 
-def figure(data: Sequence[Part], margin: tuple[int, int, int, int], **layout: Any) -> Figure:
+def figure(data: Sequence[Attributes], margin: tuple[int, int, int, int], **layout: Any) -> Figure:
     """`margin` is top, right, bottom, left. It is fixed, so that nothing shifts during a drag."""
     fixed = {"margin": dict(zip("trbl", margin, strict=True)), "showlegend": False, "dragmode": False}
     return {"data": list(data), "layout": fixed | layout}

@@ -1,5 +1,22 @@
 """The formulas that pages keep one click away, in Markdown."""
 
+import inspect
+from collections.abc import Callable
+
+from lm import plain
+from ngram_explorer.state.methods import METHODS
+
+
+def _python(*functions: Callable[..., object]) -> str:
+    code = "\n".join(map(inspect.getsource, functions))
+    return f"\n**In Python**, from `lm/plain.py`:\n\n```python\n{code}```\n"
+
+
+COUNTING_CODE = _python(plain.count, plain.probability)
+SAMPLING_CODE = _python(plain.draw, plain.generate)
+SCORING_CODE = _python(plain.loss)
+_METHOD_ROWS = "\n".join(f"| {each.title} | ${'$ | $'.join(each.terms)}$ |" for each in METHODS.values())
+
 ADD_ALPHA = r"""
 **The model, under add-alpha.** With $c$ the count of the pair, $C$ the context's total and $V$ the vocabulary's size:
 
@@ -33,19 +50,16 @@ $$P(w \mid h) = \dfrac{\text{kept} + \text{reserved} \cdot P(w \mid h')}{\text{t
 
 | Method | kept | reserved | total |
 |---|---|---|---|
-| Add-alpha (straight to $1/V$) | $c$ | $\alpha V$ | $C + \alpha V$ |
-| Jelinek-Mercer | $\lambda c$ | $(1-\lambda) C$ | $C$ |
-| Witten-Bell | $c$ | $T$ | $C + T$ |
-| Absolute discounting | $\max(c - D, 0)$ | $D T$ | $C$ |
-| Kneser-Ney | $c - D(c)$ | $\sum D(c) + \theta$ | $C + \theta$ |
+METHOD_ROWS
 
-$c$ is the pair's count, $C$ the context's total and $T$ its number of distinct followers. Below the top order,
-Kneser-Ney counts the distinct tokens seen before an n-gram. Its strength $\theta$ is 0 in KenLM.
-"""
+$c$ is the pair's count, $C$ the context's total and $T$ its number of distinct followers. Add-alpha goes straight
+to $1/V$. Below the top order, Kneser-Ney counts the distinct tokens seen before an n-gram.
+Its strength $\theta$ is 0 in KenLM.
+""".replace("METHOD_ROWS", _METHOD_ROWS)
 CONTEXTS = r"""
 A model of order $n$ remembers $n - 1$ tokens, so a full table has $V^{n-1}$ rows. A text of $N$ tokens can fill
 at most $N$ of them. A stretch is **copied** if it is a whole training document, or at least 20 characters, 6 words
-or 5 space-separated tokens that stand together in one.
+(punctuation aside) or 5 space-separated tokens that stand together in one.
 """
 TRUTH = r"""
 For a population $p$ and a fitted model $q$, the expected loss is exactly

@@ -1,64 +1,92 @@
 """The top of a page: what to notice, the formulas, the link, and the controls that choose a model."""
 
 import html
-from urllib.parse import urlencode, urlsplit
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from ngram_explorer.labels import UNIT_TITLES
-from ngram_explorer.layout import controls
-from ngram_explorer.layout.controls import Tools
-from ngram_explorer.layout.shell import current_desk
-from ngram_explorer.layout.uploading import upload_popover
+from ngram_explorer.arrivals import Role
+from ngram_explorer.layout import widgets
+from ngram_explorer.layout.uploading import keeping_note, upload_popover
+from ngram_explorer.live.session import query_string
 from ngram_explorer.state.methods import METHODS
-from ngram_explorer.visit import Desk
+from ngram_explorer.state.settings import Settings
+from ngram_explorer.state.units import UNITS
+from ngram_explorer.storage.corpora import AUTHOR_NAMES, UPLOAD_PREFIX
+from ngram_explorer.views.controls import Segments, Select, WholeNumber
+from ngram_explorer.views.tuning import tuning_changes
+from ngram_explorer.visit import Visit
+
+UNIT = Segments("unit", "Unit", {key: unit.title for key, unit in UNITS.items()})
 
 
-def open_page(title: str, notice: str, attempt: str, formulas: str) -> Desk:
-    desk = current_desk()
+def open_page(notice: str, attempt: str, formulas: str) -> Visit:
+    visit = widgets.current_session().visit
     with st.container(horizontal=True, vertical_alignment="center"):
         sentences = f"{html.escape(notice)}<br><b>Try:</b> {html.escape(attempt)}"
-        st.html(f'<div class="introduction"><h1>{html.escape(title)}</h1><p>{sentences}</p></div>')
+        st.html(f'<div class="introduction"><h1>{html.escape(visit.page)}</h1><p>{sentences}</p></div>')
         formula_box = st.popover("Formulas", key="formulas", on_change="rerun")
         if formula_box.open:
             formula_box.markdown(formulas)
-        link_control(desk.settings.to_query(), shares_text=bool(desk.uploads_in_use()))
-    return desk
+        link_control(visit.settings, "This link opens this view with these settings.", visit.texts_in_use())
+    return visit
 
 
-def link_control(query: dict[str, str], *, shares_text: bool = False) -> None:
+def link_control(settings: Settings, description: str, texts: list[str]) -> None:
+    """Pressing it copies the link: see live/post.js."""
+    widgets.current_session().link = settings
     box = st.popover("Copy link", key="link", on_change="rerun")
     if not box.open:
         return
-    address = st.context.url or ""
-    box.code(f"{address}?{urlencode(query)}".rstrip("?"), language=None, wrap_lines=True, width=480)
-    notes = ["This link opens this view with these settings."]
-    if shares_text:
-        notes.append("**Anyone you give it to can read your uploaded text, and nobody else can.**")
-        notes.append("The text is kept in the server's memory, so a restart loses it.")
+    address, notes = st.context.url or "", [description]
+    if any(key.startswith(UPLOAD_PREFIX) for key in texts):
+        notes += ["**Anyone you give it to can read your uploaded text, and nobody else can.**", keeping_note()]
     if urlsplit(address).hostname in ("localhost", "127.0.0.1"):
         notes.append("It works on this computer only. To serve a class, start the app with `--classroom`.")
-    box.markdown(" ".join(notes), width=480)
+    with box, st.container(width=480):
+        st.html(f'<pre class="address"><code>{html.escape(address + query_string(settings))}</code></pre>')
+        st.markdown(" ".join(notes))
 
 
-def corpus_select(desk: Desk, width: int = 260) -> None:
-    titles = desk.corpus_titles()
-    titles.setdefault(desk.settings.corpus, "(no longer available)")
-    controls.select(desk, "corpus", "Corpus", titles, width=width)
+def corpus_select(visit: Visit, width: int | None = 260) -> None:
+    widgets.draw(visit, Select("corpus", "Corpus", visit.visitor.corpus_titles([visit.settings.texts.corpus]), width))
 
 
-def model_controls(desk: Desk, *, order: bool = True) -> None:
-    controls.segments(desk, "unit", "Unit", UNIT_TITLES)
-    if order:
-        controls.whole_number(desk, "order", "Order")
-    controls.select(desk, "method", "Smoothing", {key: method.title for key, method in METHODS.items()}, width=190)
+def model_controls(visit: Visit, *, order: bool = True) -> None:
+    method = Select("method", "Smoothing", {key: method.title for key, method in METHODS.items()}, 190)
+    widgets.draw_all(visit, [UNIT, WholeNumber("order", "Order"), method] if order else [UNIT, method])
 
 
-def model_bar(desk: Desk, *, order: bool = True) -> Tools:
-    bar = controls.row()
+def model_bar(visit: Visit, *, order: bool = True) -> DeltaGenerator:
+    """A corpus that is gone or unreadable raises here, so that the page shows one message and not one in each cell."""
+    bar = widgets.row()
     with bar:
-        corpus_select(desk)
-        upload_popover(desk, "Your own text", desk.load)
-        model_controls(desk, order=order)
-    desk.lab().require_data()
+        corpus_select(visit)
+        upload_popover("Choose your own text, or drop it here", Role.CORPUS)
+        model_controls(visit, order=order)
+    _ = visit.experiment.data
     return bar
+
+
+def tune_button(visit: Visit) -> None:
+    spec = visit.experiment.fitted.ngram_spec
+    if spec.tuned:
+        widgets.button("Undo tuning", lambda: visit.change({"tuned": False}))
+    elif spec.sliders and spec.method.kind.sums_to_one:
+        widgets.button("Tune on validation", lambda: visit.change(tuning_changes(visit.experiment)))
+
+
+def export_button(visit: Visit, label: str, name: str, **more: Any) -> None:
+    session = widgets.current_session()
+    widgets.button(label, lambda: session.download(f"export/{name}", name, visit.settings), **more)
+
+
+def author_controls(visit: Visit) -> None:
+    keys = visit.settings.attribution.keys
+    titles = visit.visitor.corpus_titles(keys) | AUTHOR_NAMES
+    choose = partial(st.multiselect, "Authors", list(titles), format_func=titles.__getitem__)
+    widgets.bind("authors", keys, lambda new: visit.change({"authors": "|".join(new)}), choose, default=keys)
+    upload_popover("Choose one file for each author", Role.AUTHORS)

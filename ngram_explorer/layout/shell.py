@@ -1,55 +1,66 @@
-"""What surrounds every page: navigation, the visitor's desk, the address bar and plain error messages."""
+"""What surrounds every page: navigation, the browser's messages, the address bar and plain error messages."""
 
-import html
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from lm.errors import InputError
-from ngram_explorer.layout import controls
-from ngram_explorer.state.settings import from_query
-from ngram_explorer.storage.uploads import GoneError
-from ngram_explorer.visit import Desk
+from ngram_explorer import streamlit_patches
+from ngram_explorer.layout import widgets
+from ngram_explorer.layout.file_choices import ask_about_arrival
+from ngram_explorer.layout.widgets import current_session, message
+from ngram_explorer.live import components
+from ngram_explorer.results.data import MendableError
+from ngram_explorer.state import links
+from ngram_explorer.storage import corpora
+from ngram_explorer.storage.sources import GoneError
 
-_STYLES, _SCRIPT = (Path(__file__).with_suffix(ending).read_text(encoding="utf-8") for ending in (".css", ".js"))
-
-
-def current_desk() -> Desk:
-    """The address is read once, when a visit starts. From then on it follows the desk."""
-    if "desk" not in st.session_state:
-        st.session_state.desk = Desk(from_query(st.query_params.to_dict()))
-    return st.session_state.desk
+_STYLES = Path(__file__).with_suffix(".css").read_text(encoding="utf-8") + streamlit_patches.STYLES
 
 
 def run(pages: dict[str, list[Any]]) -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · N-gram Explorer", page_icon="🎲", layout="wide")
     st.html(f"<style>{_STYLES}</style>")
-    st.container(key="script").html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
-    if st.session_state.get("page") != page.title:
-        st.session_state.page = page.title
-        controls.forget_widgets()
-    desk = current_desk()
-    desk.protect_uploads()
-    query = desk.settings.to_query()
-    if query != st.query_params.to_dict():
-        st.query_params.from_dict(query)
-    refusal = st.container()  # always there, so that a message does not rebuild what is below it
-    if desk.problem:
-        with refusal:
-            message(desk.problem, is_error=True)
+    session = current_session()
+    visit, post = session.visit, st.container(key="post")
+    with post:
+        posted = components.post()(key="inbox", on_messages_change=lambda: None).get("messages")
+    refusal = st.container(key="refusal")  # always there, so that a message does not rebuild what is below it
     with st.spinner("Counting…", show_time=True):
+        session.catch_up(posted)
+        if visit.page != page.title:
+            widgets.forget()
+        visit.open(page.title, st.query_params.to_dict())
+        query = links.to_query(visit.settings)
+        if query != st.query_params.to_dict():
+            st.query_params.from_dict(query)
+        problem, session.link = visit.problem, None
+        if problem:
+            with refusal:
+                message(problem, is_error=True)
         try:
             page.run()
-        except GoneError as error:
-            message(str(error), is_error=True)
-            st.button("Use the built-in stories instead", on_click=desk.start_again)
         except InputError as error:
             message(str(error), is_error=True)
-    desk.problem = ""
+            _offer_remedy(error)
+        if session.arrival:
+            ask_about_arrival(session)
+    with post:
+        components.post()(key="receipt", data=session.receipt())
+    session.is_new = False
+    if visit.problem == problem:
+        visit.problem = ""
 
 
-def message(text: str, *, is_error: bool = False) -> None:
-    """Streamlit's own messages are Markdown, which would interpret people's text."""
-    st.html(f'<p class="message" role="{"alert" if is_error else "status"}">{html.escape(text)}</p>')
+def _offer_remedy(error: InputError) -> None:
+    session = current_session()
+    visit = session.visit
+    if isinstance(error, GoneError) and not all(map(corpora.exists, visit.texts_in_use())):
+        has_corpus = corpora.exists(visit.settings.texts.corpus)
+        label = "Go on without it" if has_corpus else "Use the built-in stories instead"
+        widgets.button(label, visit.let_go_of_missing_texts)
+    elif isinstance(error, MendableError):
+        holder = session.showing[0] if session.showing and visit.view is None else visit
+        widgets.button(error.label, lambda: holder.change(error.changes), type="primary")

@@ -1,36 +1,59 @@
-"""The upload control. Files move to the shelf at once, and the control is emptied."""
+"""The controls that bring a text in, and the list from which a visitor deletes theirs."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from lm.errors import InputError
-from ngram_explorer.storage.uploads import Upload
-from ngram_explorer.visit import Desk
-
-FORMATS_HELP = "Text, Markdown, CSV, Excel, Word or PDF, up to 50 MB in all. It stays in the server's memory only."
-
-
-def uploader(desk: Desk, label: str, accept: Callable[[Upload], None], name: str = "corpus") -> None:
-    # Any ending is let through, so that the reader can say what is wrong with a file.
-    generation = st.session_state.get("uploads taken", 0)
-    files = st.file_uploader(label, accept_multiple_files=True, key=f"upload-{name}-{generation}", help=FORMATS_HELP)
-    if not files:
-        return
-    try:
-        accept(Upload.of([(file.name, file.getvalue()) for file in files]))
-    except InputError as error:
-        desk.problem = f"{error} Nothing was changed."
-    context: Any = get_script_run_ctx()
-    for file in files:  # Streamlit would otherwise keep its own copy for the whole visit
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-    st.session_state["uploads taken"] = generation + 1
-    st.rerun()
+from lm.reading import FORMAT_NAMES, MAX_TEXT_BYTES
+from ngram_explorer.arrivals import Role
+from ngram_explorer.labels import megabytes
+from ngram_explorer.layout import widgets
+from ngram_explorer.live import components
+from ngram_explorer.storage.sources import Source
+from ngram_explorer.storage.store import store
+from ngram_explorer.visit import Visit
 
 
-def upload_popover(desk: Desk, label: str, accept: Callable[[Upload], None]) -> None:
-    # A new key after each upload closes it.
-    with st.popover("Upload", icon=":material/upload:", key=f"upload-box-{st.session_state.get('uploads taken')}"):
-        uploader(desk, label, accept)
+def keeping_note() -> str:
+    days = store().limits.days
+    if store().is_on_disk:
+        return f"The server keeps it until you delete it on the Corpus page, or it goes unopened for {days} days."
+    return "The server keeps it in memory only, until you delete it on the Corpus page or the server restarts."
+
+
+def uploader(label: str, role: Role) -> None:
+    note = f"{', '.join(FORMAT_NAMES)}: up to {megabytes(MAX_TEXT_BYTES)} in all. {keeping_note()}"
+    components.uploader()(
+        key=f"upload-{role}", data={"label": label, "note": note, "role": role, "limit": MAX_TEXT_BYTES}
+    )
+
+
+def upload_popover(label: str, role: Role) -> None:
+    key = f"upload-box-{widgets.current_session().uploads_taken}"  # a new key closes it
+    box = st.popover("Upload", icon=":material/upload:", key=key, on_change="rerun")
+    if box.open:
+        with box, st.container(width=420):
+            uploader(label, role)
+
+
+def paste_box(label: str, role: Role, file_name: str) -> None:
+    def source() -> Source:
+        return Source.upload([(file_name, st.session_state[file_name].encode(errors="replace"))], pasted=True)
+
+    session = widgets.current_session()
+    with st.form(f"form {file_name}", border=False):
+        st.text_area(label, key=file_name, height=90, persist_state="session")
+        widgets.button("Use this text", lambda: session.take_in(source, role), f"use {role}", st.form_submit_button)
+
+
+def own_texts(visit: Visit) -> None:
+    texts = visit.visitor.texts()
+    if texts:
+        st.markdown("**Your texts**")
+    titles = visit.visitor.corpus_titles([])
+    for key, source in reversed(texts.items()):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.text(f"{titles.get(key, source.title)} ({megabytes(source.size)})", width="stretch")
+            with st.popover("Delete", key=f"delete {key}"):
+                st.text("Links to this text will stop working.")
+                widgets.button("Delete for good", partial(visit.delete_text, key), f"confirm {key}", type="primary")

@@ -1,1 +1,1 @@
-"""Guided lessons: their file format, the numbers they may quote, and the player."""
+"""Guided lessons: their file format, the numbers they may quote, and a visitor's way through one."""

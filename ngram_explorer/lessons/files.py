@@ -10,14 +10,16 @@ from typing import Any
 from lm.errors import InputError
 from lm.reading.encodings import decode
 from ngram_explorer.lessons.values import COMPUTATIONS
-from ngram_explorer.state.settings import Settings, starting_settings
+from ngram_explorer.state.settings import DEFAULTS, Settings, settings_from
+from ngram_explorer.state.versions import VERSION, upgraded
 from ngram_explorer.storage import corpora
+from ngram_explorer.views.catalogue import VIEWS
 
-FORMAT = 1
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _LESSON_KEYS = {"format": int, "title": str, "minutes": int, "summary": str, "settings": dict, "step": list}
 _STEP_KEYS = {"title": str, "text": str, "view": str, "predict": str, "reveal": str, "hide_view": bool}
 _STEP_KEYS |= {"settings": dict, "values": dict, "answer": dict}
+_MARKDOWN_KEYS = ("summary", "text", "predict", "reveal")
 _KIND_NAMES = {
     int: "a whole number",
     str: "text in quotes",
@@ -26,11 +28,41 @@ _KIND_NAMES = {
     bool: "true or false",
 }
 _STEP_HEADER = re.compile(r"""\s*\[\[\s*["']?step["']?\s*\]\]""")
+_MATHEMATICS = re.compile(r"\$\$.+?\$\$|\$[^$\s](?:[^$]*[^$\s])?\$|\$[\b\f\t\r\n][a-z][^$]*\$", re.DOTALL)
+_SWALLOWED = re.compile(r"[\b\f\t\r][a-z]|\n(?=(?:u|e|eq|eg|ot|otin|i|abla|leq|geq|mid)(?![a-z]))[a-z]")
+_ESCAPES = {"\b": r"\b", "\f": r"\f", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Some lines of a lesson file, in which to find the one at fault."""
+
+    file_name: str
+    first: int
+    lines: tuple[str, ...]
+
+    def has(self, key: str) -> bool:
+        return self._find(key, 0) is not None
+
+    def mistake(self, message: str, *keys: str) -> InputError:
+        """It is placed at the last of the keys that can be found, each after the one before."""
+        at = 0
+        for key in filter(None, keys):
+            at = self._find(key, at) or at
+        return InputError(f"{self.file_name}, line {self.first + at}: {message}")
+
+    def _find(self, key: str, start: int) -> int | None:
+        for ending in ("=", r"\]", "}}"):  # a key, or else a table's name, or else a placeholder
+            pattern = re.compile(rf"(?<!\w){re.escape(key)}[\"']?\s*{ending}")
+            for at, line in enumerate(self.lines[start:], start):
+                if pattern.search(line) and not line.lstrip().startswith("#"):
+                    return at
+        return None
 
 
 @dataclass(frozen=True)
 class Step:
-    line: int
+    passage: Passage
     settings: Settings
     title: str
     text: str
@@ -44,15 +76,12 @@ class Step:
 
 @dataclass(frozen=True)
 class Lesson:
-    file_name: str
+    key: str
+    head: Passage  # all that comes before the first step
     title: str
     minutes: int | None
     summary: str
     steps: list[Step]
-
-
-class _MistakeError(Exception):
-    """Its arguments are a message, and a word by which to find the line."""
 
 
 def lesson_files() -> dict[str, Path]:
@@ -60,76 +89,86 @@ def lesson_files() -> dict[str, Path]:
     return {path.stem: path for folder in folders for path in sorted(folder.glob("[!.]*.toml"))}
 
 
-def read_lesson(path: Path, views: Collection[str]) -> Lesson:
+def read_lesson(path: Path) -> Lesson:
+    text, table = _parse(path)
+    lines = text.split("\n")
+    starts = [at for at, line in enumerate(lines) if _STEP_HEADER.match(line)]
+    edges = zip([0, *starts], [*starts, len(lines)], strict=True)
+    head, *passages = (Passage(path.name, start + 1, tuple(lines[start:stop])) for start, stop in edges)
+    table = _checked(table, head, _LESSON_KEYS, required=("format", "title", "step"))
+    if not 1 <= table["format"] <= VERSION:
+        raise head.mistake(f"This release reads lessons up to format {VERSION}.", "format")
+    if len(passages) != len(table["step"]) or not passages:
+        raise head.mistake("Each step must start with [[step]] on a line of its own.", "step")
+    _check_settings(table.get("settings", {}), head)
+    steps = [_step(step, passage, table) for step, passage in zip(table["step"], passages, strict=True)]
+    return Lesson(path.stem, head, table["title"], table.get("minutes"), table.get("summary", ""), steps)
+
+
+def _parse(path: Path) -> tuple[str, dict[str, Any]]:
     text = ""
     try:
         data = path.read_bytes()
         text = decode(data, None, [])[0].removeprefix("\ufeff") if data else ""
-        table = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, InputError, OSError) as error:
-        reason = str(error).replace("(at end of document)", f"(at line {len(text.splitlines())}, the end)")
-        raise InputError(f"{path.name}: {reason}") from None
-    lines = text.split("\n")
-    starts = [number for number, line in enumerate(lines, start=1) if _STEP_HEADER.match(line)]
-    start, steps = 1, []
-    try:
-        _check(table, _LESSON_KEYS, required=("format", "title", "step"))
-        if table["format"] != FORMAT:
-            raise _MistakeError(f"This release reads lessons in format {FORMAT}.", "format")
-        if len(starts) != len(table["step"]) or not starts:
-            raise _MistakeError("Each step must start with [[step]] on a line of its own.", "step")
-        _settings(table.get("settings", {}))
-        for start, step in zip(starts, table["step"], strict=True):
-            steps.append(_step(step, start, table.get("settings", {}), views))
-    except _MistakeError as mistake:
-        message, word = mistake.args
-        stop = next((number for number in starts if number > start), len(lines) + 1)
-        patterns = (
-            rf"(?<!\w){re.escape(word)}[\"']?\s*{ending}" for ending in ("=", "}}")
-        )  # a key, or else a placeholder
-        found = (
-            number for pattern in patterns for number in range(start, stop) if re.search(pattern, lines[number - 1])
-        )
-        line = next(found, start)
-        raise InputError(f"{path.name}, line {line}: {message}") from None
-    return Lesson(path.name, table["title"], table.get("minutes"), table.get("summary", ""), steps)
+        return text, tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path.name}: {_with_line(str(error), text)}") from None
+    except (InputError, OSError) as error:
+        raise InputError(f"{path.name}: {error}") from None
 
 
-def _check(table: dict[str, Any], kinds: dict[str, type], required: Collection[str]) -> None:
+def _with_line(complaint: str, text: str) -> str:
+    """tomllib gives a place only in its message, and gives none for a mistake that shows at the end."""
+    placed = complaint.replace("(at end of document)", f"(at line {len(text.splitlines())}, the end)")
+    hint = " Text with a backslash, such as $\\alpha$, goes in 'single quotes'." if "\\" in text else ""
+    return f"{placed}.{hint}"
+
+
+def _with_backslashes(markdown: str, passage: Passage) -> str:
+    """In double quotes, TOML reads the \\f of $\\frac$ as a control character. Put back what was typed."""
+    typed = "\n".join(passage.lines)
+
+    def restore(found: re.Match[str]) -> str:
+        original = _ESCAPES[found[0][0]] + found[0][1]
+        return original if original in typed else found[0]
+
+    return _MATHEMATICS.sub(lambda formula: _SWALLOWED.sub(restore, formula[0]), markdown)
+
+
+def _checked(
+    table: dict[str, Any], passage: Passage, kinds: dict[str, type], required: Collection[str]
+) -> dict[str, Any]:
     for key, value in table.items():
         if key not in kinds:
-            raise _MistakeError(f"{key!r} is not known here. Use one of: {', '.join(kinds)}.", key)
+            raise passage.mistake(f"{key!r} is not known here. Use one of: {', '.join(kinds)}.", key)
         if not isinstance(value, kinds[key]):
-            raise _MistakeError(f"{key} must be {_KIND_NAMES[kinds[key]]}.", key)
+            raise passage.mistake(f"{key} must be {_KIND_NAMES[kinds[key]]}.", key)
     for key in required:
         if key not in table:
-            raise _MistakeError(f"{key} is missing.", key)
+            raise passage.mistake(f"{key} is missing.")
+    return table | {key: _with_backslashes(table[key], passage) for key in _MARKDOWN_KEYS if key in table}
 
 
-def _settings(changes: dict[str, Any]) -> Settings:
-    settings = Settings()
-    for name, value in sorted(changes.items(), key=lambda change: change[0] != "corpus"):
+def _check_settings(values: dict[str, Any], passage: Passage) -> None:
+    for name, value in values.items():
         try:
-            settings = (
-                starting_settings(value)
-                if name == "corpus" and isinstance(value, str)
-                else settings.changed({name: value})
-            )
+            DEFAULTS.changed({name: value})
         except InputError as error:
-            raise _MistakeError(str(error), name) from None
-    return settings
+            raise passage.mistake(str(error), "settings", name) from None
 
 
-def _step(table: dict[str, Any], line: int, shared_settings: dict[str, Any], views: Collection[str]) -> Step:
-    _check(table, _STEP_KEYS, required=("title", "text", "view"))
-    if table["view"] not in views:
-        raise _MistakeError(f"There is no view {table['view']!r}. Use one of: {', '.join(views)}.", "view")
+def _step(table: dict[str, Any], passage: Passage, lesson: dict[str, Any]) -> Step:
+    table = _checked(table, passage, _STEP_KEYS, required=("title", "text", "view"))
+    if table["view"] not in VIEWS:
+        raise passage.mistake(f"There is no view {table['view']!r}. Use one of: {', '.join(VIEWS)}.", "view")
     values = table.get("values", {}) | ({"answer": table["answer"]} if "answer" in table else {})
     for name, request in values.items():
         if not isinstance(request, dict) or str(request.get("compute")) not in COMPUTATIONS:
-            raise _MistakeError(f"{name} needs compute = one of: {', '.join(COMPUTATIONS)}.", name)
-    for name in PLACEHOLDER.findall(" ".join(table.get(key, "") for key in ("text", "predict", "reveal"))):
+            raise passage.mistake(f"{name} needs compute = one of: {', '.join(COMPUTATIONS)}.", name)
+    for name in PLACEHOLDER.findall(" ".join(table.get(key, "") for key in _MARKDOWN_KEYS)):
         if name not in values:
-            raise _MistakeError(f"{{{{{name}}}}} is not among this step's values.", name)
-    worked_out: dict[str, Any] = {"settings": _settings(shared_settings | table.get("settings", {})), "values": values}
-    return Step(line, **table | worked_out)
+            raise passage.mistake(f"{{{{{name}}}}} is not among this step's values.", name)
+    _check_settings(table.get("settings", {}), passage)
+    given = upgraded(lesson.get("settings", {}) | table.get("settings", {}), lesson["format"], table["view"])
+    worked_out: dict[str, Any] = {"settings": settings_from(given), "values": values}
+    return Step(passage, **table | worked_out)

@@ -1,1 +1,1 @@
-"""The live panel: sliders, charts and text that Python computes and the browser only draws."""
+"""What passes between the browser and Python beside Streamlit's widgets: frames, messages, uploads, downloads."""

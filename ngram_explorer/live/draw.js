@@ -33,7 +33,7 @@ class CellView {
     const header = element("header");
     header.append(...Object.values(this.parts));
     this.node.append(header);
-    for (const part of ["readings", "figure", "lines", "table", "note"]) {
+    for (const part of ["readouts", "figure", "lines", "table", "note"]) {
       this.node.append((this.parts[part] = element("div", part)));
     }
     this.plot = this.parts.figure.appendChild(element("div", "plot"));
@@ -42,7 +42,7 @@ class CellView {
       const isClick = (up) => down.button === 0 && Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 8;
       window.addEventListener("pointerup", (up) => isClick(up) && this.clicked(down), { once: true });
     };
-    this.parts.figure.role = "img";
+    this.parts.figure.onkeydown = (event) => this.keyPressed(event);
     this.sizer = new ResizeObserver(() => this.content && this.drawFigure(this.content.figure));
     this.sizer.observe(this.parts.figure);
   }
@@ -51,16 +51,20 @@ class CellView {
   draw(content, moving) {
     this.content = content;
     const downloads = [content.data, Boolean(content.figure)];
-    const parts = { ...content, downloads };
-    for (const part of ["title", "note", "actions", "downloads", "readings", "lines", "table"]) {
+    const parts = { ...content, downloads, note: `${content.note} ${content.hint}`.trim() };
+    for (const part of ["title", "note", "actions", "downloads", "readouts", "lines", "table"]) {
       if (this.changed(part, parts[part])) this.parts[part].replaceChildren(...this[part](parts[part]));
     }
     const focus = this.parts.lines.querySelector(".chip.focus");
     if (focus && !moving) this.parts.lines.scrollTop = focus.offsetTop + focus.offsetHeight + 6 - this.parts.lines.clientHeight;
     this.parts.figure.hidden = !content.figure;
     this.parts.figure.classList.toggle("clickable", Boolean(content.clicks));
-    this.parts.figure.ariaLabel = content.title;
-    if (!(moving && this.nudgeFigure(content.figure))) this.drawFigure(content.figure);
+    const ariaLabel = content.clicks ? `${content.title}. Choose with the arrow keys.` : content.title;
+    Object.assign(this.parts.figure, { ariaLabel, role: content.clicks ? "application" : "img" });
+    if (content.clicks) this.parts.figure.tabIndex = 0;
+    else this.parts.figure.removeAttribute("tabindex");
+    if (!moving) this.chosen = content.chosen;
+    if (!(moving && this.moveFigure(content.figure))) this.drawFigure(content.figure);
   }
 
   changed(part, value) {
@@ -81,16 +85,13 @@ class CellView {
     const kept = [...this.parts.actions.children];
     const focused = kept.indexOf(document.activeElement);
     queueMicrotask(() => this.parts.actions.children[focused]?.focus());
-    return actions.map(([label, changes]) =>
-      Object.assign(button(label, () => this.panel.commit(changes)), { disabled: !changes }),
-    );
+    return actions.map(([label, isEnabled], at) => {
+      const onclick = () => this.panel.commit({}, { press: [this.name, label] });
+      return Object.assign(kept[at] ?? button(), { textContent: label, onclick, disabled: !isEnabled });
+    });
   }
 
   downloads([hasData, hasFigure]) {
-    const saveData = () => {
-      const href = `live/${this.panel.data.token}/${this.name}.csv`;
-      Object.assign(element("a"), { href, download: `${this.name}.csv` }).click();
-    };
     const saveImage = () => {
       const layout = { ...this.plot.layout, paper_bgcolor: this.panel.background };
       const { clientWidth: width, clientHeight: height } = this.parts.figure;
@@ -98,13 +99,13 @@ class CellView {
       this.panel.plotly.downloadImage({ data: this.plot.data, layout }, options);
     };
     return [
-      hasData && button("CSV", saveData, "Download as CSV"),
-      hasFigure && button("PNG", saveImage, "Download as an image"),
+      hasData && button("CSV", () => this.panel.commit({}, { csv: this.name }), "Download as CSV"),
+      hasFigure && button("PNG", () => this.panel.afterChanges(saveImage), "Download as an image"),
     ].filter(Boolean);
   }
 
-  readings(readings) {
-    return readings.map(([label, value, colour]) => {
+  readouts(readouts) {
+    return readouts.map(([label, value, colour]) => {
       const node = element("span", colour ? "keyed" : "", `${label} `);
       node.style.setProperty("--key", colour);
       node.append(element("b", "", value));
@@ -113,15 +114,15 @@ class CellView {
   }
 
   lines(lines) {
-    return lines.map((spans) => {
-      const line = element("p");
+    return lines.map(({ spans, dir = "ltr" }) => {
+      const line = Object.assign(element("p"), { dir });
       for (const [text, style, tip, changes, tint] of spans) {
         const span = line.appendChild(element("span", style, text));
         if (tip) span.title = tip;
         if (tint) span.style.background = tint;
         if (!changes) continue;
         Object.assign(span, { role: "button", tabIndex: 0, onclick: () => this.panel.commit(changes) });
-        span.onkeydown = (event) => event.key === "Enter" && span.click();
+        span.onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), span.click());
       }
       return line;
     });
@@ -137,12 +138,12 @@ class CellView {
     return [node];
   }
 
-  nudgeFigure(figure) {
+  moveFigure(figure) {
     if (!figure || !this.shown) return false;
     const before = this.shown;
     this.shown = figure;
     this.drawn.figure = null; // what is on screen is no longer what Plotly last drew
-    return nudge(this.plot, before, figure);
+    return moveInPlace(this.plot, before, figure);
   }
 
   drawFigure(figure) {
@@ -150,6 +151,7 @@ class CellView {
     const { clientWidth: width, clientHeight: height } = this.parts.figure;
     if (!figure || !plotly || !width || !this.changed("figure", [figure, width, height, template])) return;
     const [{ data, layout }] = JSON.parse(this.drawn.figure); // a copy, since Plotly writes to what it is given
+    fitLabels(layout, width, height, template.layout.font.family);
     // A new revision makes Plotly draw every mark again, even if it believes that nothing has changed.
     plotly.react(this.plot, data, { ...layout, template, width, height, datarevision: Math.random() }, PLOT_CONFIG);
     this.shown = figure;
@@ -161,6 +163,20 @@ class CellView {
     if (!area || clientX < area.left || clientX > area.right || clientY < area.top || clientY > area.bottom) return;
     const { xaxis, yaxis } = this.plot._fullLayout;
     const [x, y] = [xaxis.p2d(clientX - area.left), yaxis.p2d(clientY - area.top)].map(Math.round);
+    this.choose(x, y);
+  }
+
+  keyPressed(event) {
+    const by = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    const { clicks } = this.content;
+    if (!by || !clicks || !clicks[by[0] ? "x" : "y"]) return;
+    event.preventDefault();
+    const moved = (options, at) => Math.min(Math.max((this.chosen[at] ?? -by[at]) + by[at], 0), (options?.length ?? 1) - 1);
+    this.choose(...[clicks.x, clicks.y].map(moved));
+  }
+
+  choose(x, y) {
+    this.chosen = [x, y];
     this.panel.commit({ ...this.content.clicks.x?.[x], ...this.content.clicks.y?.[y] });
   }
 

@@ -4,11 +4,11 @@ const QUICK_FRAME_MS = 80; // slower frames are not fetched ahead, as a guess wo
 
 class Frames {
   constructor(panel) {
-    Object.assign(this, { panel, token: null, known: new Map(), needed: null, ahead: [], isQuick: true });
+    Object.assign(this, { panel, address: null, known: new Map(), needed: null, ahead: [], isQuick: true });
   }
 
-  reset(token) {
-    if (token !== this.token) Object.assign(this, { token, known: new Map(), needed: null, ahead: [], isQuick: true });
+  reset(address) {
+    if (address !== this.address) Object.assign(this, { address, known: new Map(), needed: null, ahead: [], isQuick: true });
   }
 
   show(moved) {
@@ -34,17 +34,19 @@ class Frames {
     this.fetching = true;
     try {
       for (let key = this.next(); key; key = this.next()) await this.fetchOne(key);
+    } catch {
+      // The connection is down. The next move asks again, and a release is kept until it is back.
     } finally {
       this.fetching = false;
     }
   }
 
   async fetchOne(key) {
-    const { token, needed } = this;
+    const { address, needed } = this;
     const started = performance.now();
-    const response = await fetch(`live/${token}/frame?moved=${encodeURIComponent(key)}`);
+    const response = await fetch(`${address}${address.includes("?") ? "&" : "?"}moved=${encodeURIComponent(key)}`);
     const frame = response.ok ? await response.json() : {};
-    if (token !== this.token) return;
+    if (address !== this.address) return;
     this.isQuick = performance.now() - started < QUICK_FRAME_MS;
     this.known.set(key, frame);
     // A frame that the hand has passed is still newer than the screen, unless a later one has been shown.

@@ -1,5 +1,5 @@
 // Ties sliders to cells. While a slider moves, frames come from Python's route.
-// On release the value is committed through Streamlit, which reruns the page and updates the address.
+// On release the value is posted to Streamlit, which reruns the page and updates the address.
 
 const RELEASE_DELAY_MS = 120; // a held arrow key commits once
 const LEAST_HEIGHT = 440;
@@ -9,20 +9,21 @@ class Panel {
   constructor(parent) {
     this.node = parent.appendChild(element("div", "live-panel"));
     this.sliderRow = this.node.appendChild(element("div", "live-sliders"));
-    Object.assign(this, { cells: {}, sliders: [], moved: {}, uncommitted: false, frames: new Frames(this) });
+    Object.assign(this, { cells: {}, sliders: [], moved: {}, uncommitted: false, whenSettled: [], frames: new Frames(this) });
     this.markBusy();
-    this.fit = this.fit.bind(this);
-    window.addEventListener("resize", this.fit);
-    this.pageSizer = new ResizeObserver(() => requestAnimationFrame(this.fit));
+    this.resize = this.resize.bind(this);
+    this.node.addEventListener("focusout", () => this.uncommitted && !this.held && this.commit({}));
+    window.addEventListener("resize", this.resize);
+    this.pageSizer = new ResizeObserver(() => requestAnimationFrame(this.resize));
     this.pageSizer.observe(parent.closest('[data-testid="stMainBlockContainer"]') ?? parent);
   }
 
-  async update(data, send) {
-    Object.assign(this, { data, send });
+  async update(data) {
+    this.data = data;
     this.layOut();
-    this.frames.reset(data.token);
+    this.frames.reset(`live/${data.view}/frame${data.query}`);
     // Until Python has seen the last move, what it sends is older than what is on screen.
-    const settled = !this.uncommitted && (!this.awaited || this.awaited === data.acknowledged);
+    const settled = !this.uncommitted && (!this.awaited || this.awaited <= data.handled);
     if (settled) {
       Object.assign(this, { moved: {}, awaited: null });
       data.sliders.forEach((spec, index) => this.sliders[index].show(spec.value));
@@ -34,6 +35,7 @@ class Panel {
     this.plotly = await loadPlotly(data.plotly);
     for (const cell of Object.values(this.cells)) cell.drawFigure(cell.content?.figure);
     this.markBusy();
+    if (settled) for (const act of this.whenSettled.splice(0)) act();
   }
 
   layOut() {
@@ -43,12 +45,12 @@ class Panel {
     this.node.style.gridTemplateAreas = grid.areas.map((row) => `"${row}"`).join(" ");
     this.node.style.setProperty("--columns", grid.columns);
     this.node.style.setProperty("--rows", grid.rows);
-    this.fit();
+    this.resize();
 
     const sliderShape = JSON.stringify(sliders.map((spec) => ({ ...spec, value: null })));
     if (sliderShape !== this.sliderShape) {
       for (const slider of this.sliders) slider.pause();
-      Object.assign(this, { sliderShape, uncommitted: false, awaited: null });
+      Object.assign(this, { sliderShape, uncommitted: false, moved: {} });
       this.sliders = sliders.map((spec) => new SliderView(spec, this));
       this.sliderRow.replaceChildren(...this.sliders.map((slider) => slider.node));
     }
@@ -61,7 +63,7 @@ class Panel {
     return cell;
   }
 
-  fit() {
+  resize() {
     const top = this.node.getBoundingClientRect().top + (this.node.closest("section")?.scrollTop ?? 0);
     const room = Math.min(Math.max(window.innerHeight - top - 12, LEAST_HEIGHT), GREATEST_HEIGHT);
     this.node.style.setProperty("--height", `${this.data.grid.height ?? Math.floor(room)}px`);
@@ -91,11 +93,19 @@ class Panel {
     if (this.uncommitted && !this.held) this.releaseTimer = setTimeout(() => this.commit({}), RELEASE_DELAY_MS);
   }
 
-  commit(changes) {
+  // `more` asks for a press or a download, which Python does after making the changes.
+  commit(changes, more = {}) {
     clearTimeout(this.releaseTimer);
-    Object.assign(this, { uncommitted: false, awaited: Math.random() });
+    const moved = this.uncommitted ? this.moved : {};
+    this.uncommitted = false;
+    this.awaited = window.livePost.send({ view: this.data.view, changes: { ...moved, ...changes }, ...more });
     this.markBusy();
-    this.send("commit", { id: this.awaited, changes: { ...this.moved, ...changes } });
+  }
+
+  // Once any value that was still being typed has been drawn.
+  afterChanges(act) {
+    this.whenSettled.push(act);
+    this.commit({});
   }
 
   markBusy() {
@@ -103,7 +113,8 @@ class Panel {
   }
 
   remove() {
-    window.removeEventListener("resize", this.fit);
+    if (this.uncommitted) this.commit({});
+    window.removeEventListener("resize", this.resize);
     this.pageSizer.disconnect();
     clearTimeout(this.releaseTimer);
     for (const slider of this.sliders) slider.pause();
@@ -112,9 +123,9 @@ class Panel {
   }
 }
 
-export default function ({ parentElement, data, setStateValue }) {
+export default function ({ parentElement, data }) {
   const panel = (parentElement.livePanel ??= new Panel(parentElement));
-  panel.update(JSON.parse(new TextDecoder().decode(data)), setStateValue);
+  panel.update(JSON.parse(new TextDecoder().decode(data)));
   return () => {
     panel.remove();
     delete parentElement.livePanel;

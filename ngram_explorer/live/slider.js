@@ -2,6 +2,13 @@
 
 const PLAY_INTERVAL_MS = 700;
 
+// "1,000" is a thousand, as under the track. Any other comma is a decimal one.
+function typedNumber(text, whole) {
+  const grouped = whole ? /^[1-9]\d{0,2}([,. ]\d{3})+$/ : /^[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$/;
+  if (grouped.test(text)) return Number(text.replace(whole ? /[,. ]/g : /[, ]/g, ""));
+  return text ? Number(text.replace(",", ".")) : NaN;
+}
+
 class SliderView {
   constructor(spec, panel) {
     Object.assign(this, { spec, panel, direction: 1 });
@@ -52,12 +59,12 @@ class SliderView {
   typed() {
     const { limits: [low, high], whole } = this.spec;
     const text = this.box.value.trim();
-    const value = text ? Number(text.replace(",", whole ? "" : ".")) : NaN;
+    const value = typedNumber(text, whole);
     const valid = value >= low && value <= high && (!whole || Number.isInteger(value));
     this.box.setCustomValidity(valid ? "" : `Type a ${whole ? "whole " : ""}number from ${low} to ${high}.`);
     if (!this.box.reportValidity()) return;
     this.move(value);
-    this.panel.release();
+    this.panel.commit({});
   }
 
   playButtons() {

@@ -1,144 +1,103 @@
-"""Every setting, with its default and its limits. Links, lesson files and the live panel all pass through here.
+"""All the groups of settings together. Links, lesson files, widgets and panels name a setting without its group."""
 
-Links and lesson files leave defaults out, so a field's name, meaning and default are part of their format.
-"""
+from collections.abc import Iterable, Mapping
+from dataclasses import Field, dataclass, fields, replace
+from typing import Any, NamedTuple, TypeAlias
 
-import contextlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, TypeVar
+from lm.errors import InputError
+from ngram_explorer.state import groups
+from ngram_explorer.state.fields import checked
 
-from lm.errors import InputError, require_number
-from lm.ngram.index.counts import MAX_ORDER
-from lm.reading import CUTS, ENCODINGS
-from lm.text.tokens import UNITS
+Changes: TypeAlias = Mapping[str, object]  # new values for some settings
 
-LINK_VERSION = "1"
-MOST_AUTHORS = 12
-Number = TypeVar("Number", int, float)
-
-
-def _number(default: Number, low: float, high: float) -> Number:
-    return field(default=default, metadata={"range": (low, high)})
-
-
-def _choice(default: str, *others: str) -> str:
-    return field(default=default, metadata={"choices": tuple(dict.fromkeys((default, *others)))})
-
-
-def _text(default: str = "", longest: int = 200) -> str:
-    return field(default=default, metadata={"longest": longest})
+DATA_GROUPS = ("texts", "reading", "held_reading", "tokens", "split")  # these decide what is counted
+EXPERIMENT_GROUPS = (*DATA_GROUPS, "model", "parameters", "draw", "display")
+HELD = "held_"  # starts the name of each choice for the held-out text
+PRESETS: dict[str, Changes] = {
+    "lesson": {"unit": "whitespace", "unknown": False, "seed": 8670},
+    "names": {"unit": "char"},
+}
 
 
 @dataclass(frozen=True)
 class Settings:
-    # Reading
-    corpus: str = _text("stories", 300)  # a built-in's name, "file:NAME" or "upload:ID"
-    held_out: str = _text()  # "upload:ID" of a separate held-out text
-    cut: str = _choice("auto", *CUTS)
-    encoding: str = _choice("auto", *ENCODINGS)
-    column: str = _text(longest=1000)
-    sheet: str = _text()
-    separator: str = _choice("auto", ",", ";", "\t", "|")
-    header_row: int = _number(-1, -1, 1000)  # -1: find it
-    join_lines: bool = True
-    keep_gutenberg: bool = False
-    # Tokens and split
-    unit: str = _choice("char", *UNITS)
-    lowercase: bool = False
-    alphabet: str = _choice("all", "simple", "letters")
-    min_count: int = _number(1, 1, 1000)
-    markers: bool = True
-    unknown: bool = True
-    validation_percent: int = _number(10, 1, 40)
-    test_percent: int = _number(10, 0, 40)
-    split_seed: int = _number(0, 0, 10**9)
-    group_duplicates: bool = False
-    # Model
-    order: int = _number(2, 1, MAX_ORDER)
-    method: str = _choice("add-alpha", "jelinek-mercer", "witten-bell", "absolute", "kneser-ney", "backoff")
-    alpha: float = _number(0.5, 0, 1000)
-    weight: float = _number(0.7, 0, 1)
-    discount: float = _number(0.75, 0, 1)
-    strength: float = _number(0.0, 0, 1000)
-    factor: float = _number(0.4, 0, 1)
-    tuned: bool = False  # Kneser-Ney's parameters are fitted on the validation part
-    # Draw
-    temperature: float = _number(1.0, 0, 100)
-    top_k: int = _number(0, 0, 10**6)  # 0: off
-    top_p: float = _number(1.0, 0, 1)
-    seed: int = _number(1, 0, 10**9)
-    prompt: str = _text()
-    length: int = _number(120, 1, 500)
-    # Looking at the table
-    view: str = _text()
-    context: str = _text(longest=1000)  # tokens in `lm.spelling`, separated by spaces
-    token: str = _text(longest=1000)
-    shade: str = _choice("probability", "count", "log")
-    sort: str = _choice("frequency", "alphabet")
-    size: int = _number(24, 2, 80)
-    find_rows: str = _text()
-    find_columns: str = _text()
-    walk: str = _text("", 60)
-    walked: int = _number(1, 0, 200)
-    # Generating
-    step: int = _number(0, 0, 499)
-    reached: int = _number(0, 0, 499)  # the last step taken, while an earlier one is looked at
-    picks: str = _text(longest=2000)  # "STEP:TOKEN" pairs, separated by spaces
-    samples: int = _number(5, 1, 12)
-    draws: int = _number(1000, 1, 10**5)
-    raw_samples: bool = True
-    # Evaluating
-    bits: bool = False
-    depth: int = _number(5, 2, MAX_ORDER)
-    sentence: str = _text(longest=500)
-    rival_method: str = _choice("kneser-ney", "add-alpha", "jelinek-mercer", "witten-bell", "absolute")
-    rival_order: int = _number(2, 1, MAX_ORDER)
-    rival_value: float = _number(-1.0, -1, 1000)  # -1: that method's default
-    tune_all: bool = False
-    looks: int = _number(0, 0, 10**6)  # how many settings have been scored on the test part
-    # Teaching
-    lesson: str = _text()
-    lesson_step: int = _number(1, 1, 1000)
-    population: str = _choice("categorical", "chain")
-    truth: str = _text("data 6, models 3, learning 1", 400)
-    observed: str = _text(longest=100)  # typed counts; empty: draw them from the truth
-    chain: str = _text("sun 8 1 1, cloud 3 4 3, rain 1 4 5", 400)
-    training_size: int = _number(10, 1, 10**5)
-    game: int = _number(1, 0, 10**9)  # the guessing game's own seed
-    round: int = _number(0, 0, 99)
-    guesses: str = _text(longest=4000)  # tokens in `lm.spelling`, separated by spaces
-    authors: str = _text("captain|cook", 2000)  # corpora, separated by "|"
-    mystery: str = _text(longest=1000)
+    texts: groups.Texts = groups.Texts()
+    reading: groups.FileChoices = groups.FileChoices()
+    held_reading: groups.FileChoices = groups.FileChoices()
+    tokens: groups.Tokenising = groups.Tokenising()
+    split: groups.Splitting = groups.Splitting()
+    model: groups.Modelling = groups.Modelling()
+    parameters: Any = groups.Parameters()
+    draw: groups.Draw = groups.Draw()
+    display: groups.Display = groups.Display()
 
-    @property
-    def author_keys(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, self.authors.split("|"))))[:MOST_AUTHORS]
+    corpus_page: groups.CorpusPage = groups.CorpusPage()
+    selection: groups.Selection = groups.Selection()
+    table: groups.Table = groups.Table()
+    query: groups.Query = groups.Query()
+    walk: groups.Walk = groups.Walk()
+    stepping: groups.Stepping = groups.Stepping()
+    batch: groups.Batch = groups.Batch()
+    repeats: groups.Repeats = groups.Repeats()
+    orders: groups.Orders = groups.Orders()
+    sweep: groups.Sweep = groups.Sweep()
+    sentence: groups.Sentence = groups.Sentence()
+    rival: groups.Rival = groups.Rival()
+    truth: groups.Truth = groups.Truth()
+    guessing: groups.Guessing = groups.Guessing()
+    attribution: groups.Attribution = groups.Attribution()
+    place: groups.LessonPlace = groups.LessonPlace()
 
-    def changed(self, changes: Mapping[str, object]) -> "Settings":
-        """These settings with some replaced. A bad name or value raises InputError."""
-        checked: dict[str, Any] = {name: _checked(name, value) for name, value in changes.items()}
-        return replace(self, **checked)
+    def __getitem__(self, name: str) -> Any:
+        group, declared = FIELDS[name]
+        return getattr(getattr(self, group), declared.name)
 
-    def to_query(self) -> dict[str, str]:
-        defaults = vars(starting_settings(self.corpus)) | {"corpus": Settings().corpus}
-        differing = {name: value for name, value in vars(self).items() if value != defaults[name]}
-        query = {name: str(int(value) if isinstance(value, bool) else value) for name, value in differing.items()}
-        return {"v": LINK_VERSION, **query} if query else {}
+    def changed(self, changes: Changes) -> "Settings":
+        """Exactly these settings replaced. A bad name or value raises InputError."""
+        by_group: dict[str, dict[str, Any]] = {}
+        for name, value in changes.items():
+            if name not in FIELDS:
+                raise InputError(f"There is no setting called {name!r}.")
+            group, declared = FIELDS[name]
+            by_group.setdefault(group, {})[declared.name] = checked(name, declared, value)
+        return replace(self, **{group: replace(getattr(self, group), **new) for group, new in by_group.items()})
+
+    def values(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: self[name] for name in names}
+
+    def differences(self, start: "Settings") -> dict[str, Any]:
+        """The changes that lead here from `start`."""
+        differing = [group for group, value in vars(self).items() if value != getattr(start, group)]
+        return {name: self[name] for name in names_in(*differing) if self[name] != start[name]}
+
+    def only(self, own_groups: Iterable[str]) -> "Settings":
+        """The experiment and some views' own groups, with the rest at their defaults."""
+        return Settings(**{group: getattr(self, group) for group in (*EXPERIMENT_GROUPS, *own_groups)})
 
 
-FIELDS = {each.name: each for each in fields(Settings)}
-PRESETS: dict[str, dict[str, object]] = {
-    "lesson": {"unit": "whitespace", "unknown": False, "seed": 8670},
-    "names": {"unit": "char"},
+class Declared(NamedTuple):
+    group: str
+    field: Field[Any]
+
+
+DEFAULTS = Settings()
+FIELDS = {
+    (HELD + each.name if group == "held_reading" else each.name): Declared(group, each)
+    for group, value in vars(DEFAULTS).items()
+    for each in fields(value)
 }
-READING_FIELDS = ("cut", "encoding", "column", "sheet", "separator", "header_row", "join_lines", "keep_gutenberg")
-DATA_FIELDS = tuple(FIELDS)[: list(FIELDS).index("order")]  # those that decide what is counted
-PROGRESS_FIELDS = ("picks", "step", "reached", "guesses", "round")  # those that make sense only for one set of counts
+
+
+def names_in(*group_names: str) -> tuple[str, ...]:
+    return tuple(name for name, declared in FIELDS.items() if declared.group in group_names)
 
 
 def limits(name: str) -> tuple[float, float]:
-    return FIELDS[name].metadata["range"]
+    return FIELDS[name].field.metadata["range"]
+
+
+def longest(name: str) -> int:
+    return FIELDS[name].field.metadata["longest"]
 
 
 def next_seed(seed: int) -> int:
@@ -146,41 +105,9 @@ def next_seed(seed: int) -> int:
 
 
 def starting_settings(corpus: str) -> Settings:
-    return Settings().changed({"corpus": corpus, **PRESETS.get(corpus, {})})
+    return DEFAULTS.changed({"corpus": corpus, **PRESETS.get(corpus, {})})
 
 
-def switch_corpus(settings: Settings, corpus: str) -> Settings:
-    """Another corpus. Whatever belonged to the old one starts afresh, and the rest carries over."""
-    if settings.cut == "file":
-        settings = replace(settings, markers=True)
-    own = (*READING_FIELDS, "corpus", "held_out", "context", "token", "find_rows", "find_columns", *PROGRESS_FIELDS)
-    fresh = vars(starting_settings(corpus))
-    names = (*own, "looks", "tuned", *PRESETS.get(settings.corpus, {}), *PRESETS.get(corpus, {}))
-    return replace(settings, **{name: fresh[name] for name in names})
-
-
-def from_query(query: Mapping[str, str]) -> Settings:
-    """The settings in a link. Whatever is not valid keeps its default."""
-    settings = Settings()
-    for name in sorted(FIELDS.keys() & query.keys(), key=lambda name: name != "corpus"):
-        with contextlib.suppress(ValueError, KeyError):
-            kind: Any = FIELDS[name].type
-            value = {"0": False, "1": True}[query[name]] if kind is bool else kind(query[name])
-            settings = starting_settings(query[name]) if name == "corpus" else settings.changed({name: value})
-    return settings
-
-
-def _checked(name: str, value: Any) -> object:
-    if name not in FIELDS:
-        raise InputError(f"There is no setting called {name!r}.")
-    kind: Any = FIELDS[name].type
-    rules = FIELDS[name].metadata
-    if "range" in rules:
-        require_number(name, value, *limits(name), whole=kind is int)
-    elif not isinstance(value, kind):
-        raise InputError(f"{name} must be {'true or false' if kind is bool else 'text'}, not {value!r}.")
-    elif "choices" in rules and value not in rules["choices"]:
-        raise InputError(f"{name} must be one of {', '.join(map(repr, rules['choices']))}, not {value!r}.")
-    elif "longest" in rules and len(value) > rules["longest"]:
-        raise InputError(f"{name} can have at most {rules['longest']} characters.")
-    return kind(value)
+def settings_from(values: Changes) -> Settings:
+    """Some values on top of their corpus's starting settings."""
+    return starting_settings(DEFAULTS.changed(values).texts.corpus).changed(values)

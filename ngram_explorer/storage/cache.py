@@ -1,21 +1,23 @@
-"""Results shared by all visitors, bounded by bytes."""
+"""Results shared by all visitors, bounded by bytes. A result's key is its function and its arguments."""
 
+import functools
 import os
 import sys
 import threading
-import time
 import weakref
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import islice
-from typing import Any, TypeVar
+from operator import itemgetter
+from typing import Any, TypeVar, cast
 
 import numpy as np
+from cachetools import LRUCache
+
+from lm.reading.limits import MEGABYTE
 
 Value = TypeVar("Value")
-MEGABYTE = 1 << 20
+Function = TypeVar("Function", bound=Callable[..., Any])
 _LEAST_WEIGHT = 128 * 1024  # so that the budget also bounds the number of small entries
-_SLOW_SECONDS = 0.002
 _SAMPLE = 200  # items weighed in a long container
 
 
@@ -44,58 +46,59 @@ class Cache:
     """
 
     def __init__(self, budget: int) -> None:
-        self.budget, self.weight = budget, 0
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
-        self._huge: Hashable = None
+        self.budget = budget
+        self._usual: LRUCache[Hashable, tuple[Any, int]] = LRUCache(budget, getsizeof=itemgetter(1))
+        self._huge: dict[Hashable, tuple[Any, int]] = {}
         self._lock = threading.Lock()
         self._making: weakref.WeakValueDictionary[Hashable, threading.RLock] = weakref.WeakValueDictionary()
 
-    def get(self, key: Hashable, make: Callable[[], Value], shared: tuple[object, ...] = ()) -> Value:
-        """`shared` lists objects that the value may refer to and that are weighed elsewhere."""
+    @property
+    def weight(self) -> int:
+        return int(self._usual.currsize) + sum(weight for _, weight in self._huge.values())
+
+    def get(self, key: Hashable, make: Callable[[], Value], weighed_elsewhere: Iterable[object] = ()) -> Value:
         with self._lock:
-            if key in self._entries:
-                self._entries.move_to_end(key)
-                return self._entries[key][0]
+            if entry := self._usual.get(key) or self._huge.get(key):
+                return entry[0]
             making = self._making.setdefault(key, threading.RLock())
         with making:
-            entry = self._entries.get(key)
-            if entry is not None:
+            with self._lock:
+                entry = self._usual.get(key) or self._huge.get(key)
+            if entry:
                 return entry[0]
             value = make()
-            self.put(key, value, shared)
+            self.put(key, value, weighed_elsewhere)
             return value
 
-    def derive(
-        self,
-        key: Hashable,
-        data: object,
-        result_key: Hashable,
-        make: Callable[[], Value],
-        shared: tuple[object, ...] = (),
-    ) -> Value:
-        """A result computed from cached data. Results may refer to their data, so it is kept the longer."""
-        started = time.perf_counter()
-        result = self.get(result_key, make, shared)
-        if time.perf_counter() - started > _SLOW_SECONDS:  # slow work may have counted more orders into the data
-            self.put(key, data)
-        else:
-            self.get(key, lambda: data)
-        return result
-
-    def put(self, key: Hashable, value: object, shared: tuple[object, ...] = ()) -> None:
+    def put(self, key: Hashable, value: object, weighed_elsewhere: Iterable[object] = ()) -> None:
         """Store a value, or weigh one again that has grown."""
-        weight = max(_LEAST_WEIGHT, weigh(value, set(map(id, shared))))
+        weight = max(_LEAST_WEIGHT, weigh(value, set(map(id, weighed_elsewhere))))
         with self._lock:
-            self.weight += weight - self._entries.pop(key, (None, 0))[1]
-            self._entries[key] = value, weight
-            if weight > self.budget // 2 and key != self._huge:
-                self._drop(self._huge)
-                self._huge = key
-            while self.weight - self._entries.get(self._huge, (None, 0))[1] > self.budget:
-                self._drop(next(each for each in self._entries if each != self._huge))
-
-    def _drop(self, key: Hashable) -> None:
-        self.weight -= self._entries.pop(key, (None, 0))[1]
+            self._usual.pop(key, None)
+            self._huge.pop(key, None)
+            if weight > self.budget // 2:
+                self._huge = {key: (value, weight)}
+            else:
+                self._usual[key] = value, weight
 
 
 CACHE = Cache(int(os.environ.get("NGRAM_CACHE_MB", "1024")) * MEGABYTE)
+
+
+def key_of(function: Callable[..., Any], arguments: Iterable[object]) -> Hashable:
+    """An argument that is large, or is not a value, stands for itself by its `cache_key`."""
+    return function, _standing_for(tuple(arguments))
+
+
+def _standing_for(argument: object) -> Hashable:
+    return tuple(map(_standing_for, argument)) if type(argument) is tuple else getattr(argument, "cache_key", argument)
+
+
+def shared(function: Function) -> Function:
+    """Keep the results of a pure function."""
+
+    @functools.wraps(function)
+    def look_up(*arguments: object) -> Any:
+        return CACHE.get(key_of(function, arguments), lambda: function(*arguments))
+
+    return cast(Function, look_up)

@@ -1,134 +1,84 @@
-"""Two settings by their paired difference, and the learning curve."""
+"""Two settings by their paired difference."""
 
 import pandas as pd
 
-from lm.ngram.diagnostics import learning_curve
-from ngram_explorer.figures.bars import Series, intervals
-from ngram_explorer.figures.curves import curves, log_axis
-from ngram_explorer.figures.style import HELD_OUT, TRAINING
+from ngram_explorer.figures.bars import intervals
 from ngram_explorer.labels import percent
-from ngram_explorer.layout import controls
-from ngram_explorer.layout.controls import Tools
-from ngram_explorer.live.content import Content, Reading, Span, plain
-from ngram_explorer.live.frames import Cell
-from ngram_explorer.live.panel import panel
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.state.methods import METHODS, SCORED_METHODS, SMOOTHING, describe, smoothing_slider
-from ngram_explorer.state.settings import Settings
-from ngram_explorer.views.losses import loss_axis
-from ngram_explorer.views.notes import conventions, interval_text, judgement, resampling_note
-from ngram_explorer.views.tuning import loss_span
-from ngram_explorer.visit import Desk
-
-_MOST_KEPT = 80_000_000  # tokens times order; beyond it, the smaller models would crowd the corpus out of the cache
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.models import Fitted, NgramSpec
+from ngram_explorer.results.splits import Rule
+from ngram_explorer.state.methods import METHODS, scored_methods
+from ngram_explorer.views.content import Content, Span, plain
+from ngram_explorer.views.controls import Control, Select, WholeNumber
+from ngram_explorer.views.notes import interval_text, judgement, resampling_note
+from ngram_explorer.views.scores import with_held_out
+from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
 
 
-def rival(lab: Lab) -> Lab:
-    settings = lab.settings
-    slider = METHODS[settings.rival_method].slider
-    value = (
-        {
-            slider.setting: getattr(Settings, slider.setting)
-            if settings.rival_value < 0
-            else min(settings.rival_value, slider.stops[-1])
-        }
-        if slider
-        else {}
-    )
-    return lab.using(method=settings.rival_method, order=settings.rival_order, tuned=False, **value)
+def rival(experiment: Experiment) -> Fitted:
+    chosen = experiment.settings.rival
+    value, parameter = 0.0, METHODS[chosen.rival_method].parameter
+    if parameter:
+        value = parameter.default if chosen.rival_value < 0 else min(chosen.rival_value, parameter.slider.stops[-1])
+    return Fitted(experiment.data, NgramSpec(chosen.rival_order, chosen.rival_method, value))
 
 
-def verdict(lab: Lab) -> Content:
-    difference = lab.difference(rival(lab), lab.held_out)
-    details = plain(f"A − B has the 95% interval {interval_text(lab, difference, 4)}.", resampling_note(difference))
-    details += plain("A setting that was tuned on this text has a slight head start.") * (not lab.has_fixed_split)
-    lines = [[Span(judgement(lab, difference, "A", "B"), "given large")], *details]
+def verdict(experiment: Experiment) -> Content:
+    data, settings = experiment.data, experiment.settings
+    difference = experiment.fitted.difference(rival(experiment), data.held_out)
+    details = [f"A − B has the 95% interval {interval_text(settings, difference, 4)}.", resampling_note(difference)]
+    if data.plan.rule is not Rule.LESSON:
+        details.append("A setting that was tuned on this text has a slight head start.")
+    lines = [[Span(judgement(settings, difference, "A", "B"), "given large")], *plain(*details)]
     drawn = None
     if difference.low is not None and difference.high is not None:
-        estimate, low, high = map(lab.in_units, (difference.estimate, difference.low, difference.high))
+        estimate, low, high = map(experiment.in_units, (difference.estimate, difference.low, difference.high))
         drawn = intervals("A − B", estimate, low, high, "← A is better · B is better →")
     return Content("The paired difference", figure=drawn, lines=lines)
 
 
-def both_scores(lab: Lab) -> Content:
-    part = lab.held_out
+def both_scores(experiment: Experiment) -> Content:
+    data = experiment.data
     rows = [
         (
-            f"{name}: {describe(each.settings)}",
-            lab.in_units(each.loss(part)),
-            interval_text(lab, each.interval(part)),
-            percent(part.unknown_rate),
+            f"{name}: {each.spec.describe()}",
+            experiment.in_units(each.loss(data.held_out)),
+            interval_text(experiment.settings, each.interval(data.held_out)),
+            percent(data.held_out_text.unknown_rate),
         )
-        for name, each in (("A", lab), ("B", rival(lab)))
+        for name, each in (("A", experiment.fitted), ("B", rival(experiment)))
     ]
     note = (
         "The two intervals can overlap while the difference is clear: "
         "both models face the same easy and hard documents, and pairing cancels that."
     )
-    return Content(
-        "Each on its own", note, table=pd.DataFrame(rows, columns=["Model", "Held-out", "95% interval", "Unknown"])
-    )
+    table = pd.DataFrame(rows, columns=["Model", "Held-out", "95% interval", "Unknown"])
+    return Content("Each on its own", note, table=table)
 
 
-def compare_view(desk: Desk, tools: Tools) -> None:
-    with tools:
-        controls.select(
-            desk, "rival_method", "Against model B", {key: METHODS[key].title for key in SCORED_METHODS}, width=190
-        )
-        controls.whole_number(desk, "rival_order", "B's order", 100)
-        if slider := METHODS[desk.settings.rival_method].slider:
-            options = {-1.0: "Default"} | {float(stop): f"{stop:g}" for stop in slider.stops}
-            controls.select(desk, "rival_value", f"B's {slider.setting}", options, width=115)
-    panel(
-        desk,
-        "sliders difference / both difference",
-        columns="1fr 1fr",
-        sliders=[smoothing_slider(desk.settings)],
-        both=Cell(both_scores, SMOOTHING),
-        difference=Cell(verdict, SMOOTHING),
-    )
-
-
-def _learning_losses(lab: Lab) -> tuple[list[int], list[float], list[float]]:
-    order, smoothing = lab.settings.order, lab.smoothing
-    if lab.training.token_count * order > _MOST_KEPT:
-        curve = learning_curve(lab.model, lab.held_out)
-    else:
-        curve = lab.cached(
-            ("smaller models", order, smoothing.adjusts_counts), lambda: learning_curve(lab.model, lab.held_out)
-        )
-    return (
-        [point.tokens for point in curve] + [lab.training.token_count],
-        [point.training.loss(smoothing) for point in curve] + [lab.loss(lab.training)],
-        [point.held_out.loss(smoothing) for point in curve] + [lab.loss(lab.held_out)],
-    )
-
-
-def learning(lab: Lab) -> Content:
-    sizes, training, held_out = lab.cached(("learning", lab.model_key), lambda: _learning_losses(lab))
-    series = [
-        Series(name, list(map(lab.in_units, losses)), colour)
-        for name, losses, colour in (("training", training, TRAINING), ("held-out", held_out, HELD_OUT))
+def _controls(experiment: Experiment) -> list[Control]:
+    controls: list[Control] = [
+        Select("rival_method", "Against model B", {key: each.title for key, each in scored_methods().items()}, 190),
+        WholeNumber("rival_order", "B's order", 100),
     ]
-    drawn = curves(
-        sizes,
-        series,
-        log_axis("Training tokens (log scale)") | {"tickvals": sizes, "tickformat": ","},
-        loss_axis(lab),
-        span=loss_span(lab, list(series[1].values)),
-        dots=True,
-    )
-    return Content(
-        "More training text",
-        "Each point has about twice the text of the last. "
-        "All use the full vocabulary, so that their losses can be compared. "
-        f"{conventions(lab)}",
-        [Reading("Training", "", TRAINING), Reading("Held-out", "", HELD_OUT)],
-        drawn,
-        data=lambda: pd.DataFrame({"training tokens": sizes} | {each.name: list(each.values) for each in series}),
-    )
+    if slider := METHODS[experiment.settings.rival.rival_method].slider:
+        options = {-1.0: "Default"} | {float(stop): f"{stop:g}" for stop in slider.stops}
+        controls.append(Select("rival_value", f"B's {slider.setting}", options, 115))
+    return controls
 
 
-def learning_view(desk: Desk, tools: Tools) -> None:
-    sliders = [smoothing_slider(desk.settings)]
-    panel(desk, "sliders / learning", columns="1fr", sliders=sliders, learning=Cell(learning, SMOOTHING))
+COMPARE = View(
+    "compare",
+    "Compare two",
+    lambda experiment: with_held_out(
+        experiment,
+        Panel(
+            "sliders difference / both difference",
+            {"both": Cell(both_scores, THE_MODEL), "difference": Cell(verdict, THE_MODEL)},
+            experiment.fitted.spec.sliders,
+            columns="1fr 1fr",
+        ),
+    ),
+    _controls,
+    owns=("rival",),
+)

@@ -1,26 +1,21 @@
 """What a longer memory buys and what it costs, from order 1 to 10."""
 
-import pandas as pd
-
-import lm
 from lm.ngram.diagnostics import contexts_seen, possible_contexts
 from lm.ngram.index.counts import MAX_ORDER
 from ngram_explorer.figures.bars import Series
 from ngram_explorer.figures.curves import curves, powers_of_ten, whole_axis
-from ngram_explorer.figures.style import DRAW as DRAW_COLOUR
-from ngram_explorer.figures.style import HELD_OUT, MODEL, TRAINING
-from ngram_explorer.layout import controls
-from ngram_explorer.layout.controls import Tools
-from ngram_explorer.live.content import Content, Line, Reading, Span
-from ngram_explorer.live.frames import Cell
-from ngram_explorer.live.panel import panel
-from ngram_explorer.live.sliders import TEMPERATURE
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.state.methods import SMOOTHING, smoothing_slider
-from ngram_explorer.views.passages import draw, fill, sample_line
-from ngram_explorer.views.playground import new_sample
-from ngram_explorer.views.tuning import loss_by_order
-from ngram_explorer.visit import Desk
+from ngram_explorer.figures.style import DRAW, HELD_OUT, MODEL, TRAINING
+from ngram_explorer.results.data import Data, count_up_to, per_data
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.models import Fitted
+from ngram_explorer.state.settings import DEFAULTS, Settings
+from ngram_explorer.state.sliders import TEMPERATURE
+from ngram_explorer.views.content import Content, Line, Passage, Readout, Span
+from ngram_explorer.views.controls import Toggle
+from ngram_explorer.views.losses import as_table, loss_by_order
+from ngram_explorer.views.notes import counted_note
+from ngram_explorer.views.passages import copy_finder, fill, new_sample, sample_line
+from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
 
 ORDERS = range(1, MAX_ORDER + 1)
 LANDMARKS = {
@@ -32,111 +27,106 @@ LANDMARKS = {
     "atoms in your body": 7e27,
     "water molecules in the oceans": 4.6e46,
 }
-_SHARE_SAMPLES = 100  # at most, per order, for the copied share
+_RAW = Toggle("raw_samples", "Sample from raw counts", "Smoothed samples wander off into unseen contexts.")
 
 
-def sampler(lab: Lab, order: int) -> Lab:
-    raw = {"method": "add-alpha", "alpha": 0} if lab.settings.raw_samples else {}
-    return lab.using(order=order, prompt="", top_k=0, top_p=1, **raw)
+def _sampler(experiment: Experiment) -> Experiment:
+    """The experiment that writes here: with no prompt or cut-offs, which have no control on this page."""
+    count_up_to(experiment.data, MAX_ORDER)
+    raw = {"method": "add-alpha", "alpha": 0} if experiment.settings.orders.raw_samples else {}
+    return experiment.using(order=1, **DEFAULTS.values(["prompt", "top_k", "top_p"]), **raw)
 
 
-def _sampling_key(lab: Lab) -> tuple[object, ...]:
-    return lab.settings.temperature, sampler(lab, MAX_ORDER).smoothing
+@per_data
+def _lines(data: Data, settings: Settings) -> list[Line]:
+    lines: list[Line] = []
+    sampler = Experiment(settings, data=data)
+    for order in ORDERS:
+        each = sampler.using(order=order)
+        drawn = fill(each, 56 if data.vocab.tokeniser.rules.keeps_spaces else 78, most=3)
+        spans = (span for one in drawn for span in sample_line(each, one, copy_finder(data).copies(one)))
+        lines.append(Passage([Span(f"order {order}", "tag"), *spans]))
+    return lines
 
 
-def samples(lab: Lab) -> Content:
-    def write() -> list[Line]:
-        lines: list[Line] = []
-        for order in ORDERS:
-            each = sampler(lab, order)
-            drawn = fill(each, 56 if lab.settings.unit == "char" else 78, most=3)
-            lines.append(
-                [
-                    Span(f"order {order}", "tag"),
-                    *(s for one in drawn for s in sample_line(each, one, lab.copy_finder.copies(one))),
-                ]
-            )
-        return lines
-
-    lines = lab.cached(("context samples", lab.settings.seed, _sampling_key(lab)), write)
-    return Content("The same seed at each order; highlighted text is copied", lines=lines, actions=[new_sample(lab)])
+def samples(experiment: Experiment) -> Content:
+    return Content(
+        "The same seed at each order",
+        "Each highlight is one stretch that is copied from one place in the training text.",
+        lines=_lines(experiment.data, _sampler(experiment).settings),
+        actions=[new_sample(experiment)],
+    )
 
 
-def table_size(lab: Lab) -> Content:
-    seen = lab.cached("contexts seen", lambda: [contexts_seen(lab.training, order - 1) for order in ORDERS])
-    possible = [float(possible_contexts(lab.vocabulary.size, order - 1)) for order in ORDERS]
-    series = [Series("possible", possible, MODEL), Series("seen", seen, TRAINING)]
+@per_data
+def _contexts_seen(data: Data) -> list[int]:
+    count_up_to(data, MAX_ORDER)
+    return [contexts_seen(data.counted, order - 1) for order in ORDERS]
+
+
+def table_size(experiment: Experiment) -> Content:
+    data = experiment.data
+    possible = [float(possible_contexts(data.vocab.size, order - 1)) for order in ORDERS]
+    series = [Series("possible", possible, MODEL), Series("seen", _contexts_seen(data), TRAINING)]
     return Content(
         "The table explodes",
-        readings=[Reading("Possible", "", MODEL), Reading("Seen in training", "", TRAINING)],
-        figure=powers_of_ten(ORDERS, series, whole_axis("Order", 1, MAX_ORDER), LANDMARKS),
-        data=lambda: pd.DataFrame({"order": ORDERS, "possible": possible, "seen": seen}),
+        counted_note(data),
+        [Readout("Possible", "", MODEL), Readout("Seen in training", "", TRAINING)],
+        powers_of_ten(ORDERS, series, whole_axis("Order", 1, MAX_ORDER), LANDMARKS),
+        data=lambda: as_table("order", ORDERS, series),
     )
 
 
-def _share_tokens(lab: Lab) -> int:
-    return lab.affordable(600 if lab.settings.unit == "char" else 200, MAX_ORDER)
+@per_data
+def _copied_shares(fitted: Fitted, temperature: float, tokens: int) -> list[float]:
+    finder = copy_finder(fitted.data)
+    return [finder.copied_share_of_output(fitted.at_order(order).model, temperature, tokens) for order in ORDERS]
 
 
-def _copied_share(lab: Lab) -> float:
-    drawn: list[lm.Sample] = []
-    room = _share_tokens(lab)
-    while room > 0 and len(drawn) < _SHARE_SAMPLES:
-        drawn.append(draw(lab, len(drawn), _share_tokens(lab) // 2))
-        room -= len(drawn[-1].ids)
-    return lab.copy_finder.copied_share(drawn)
+@per_data
+def _unseen_shares(data: Data) -> list[float]:
+    return [data.counted.events(data.held_out_text, order).unseen_context_share() for order in ORDERS]
 
 
-def shares(lab: Lab) -> Content:
-    copied = lab.cached(
-        ("copied", _sampling_key(lab)), lambda: [_copied_share(sampler(lab, order).using(seed=0)) for order in ORDERS]
-    )
-    series, readings = [Series("output copied", copied, DRAW_COLOUR)], [Reading("Output copied", "", DRAW_COLOUR)]
-    if lab.can_evaluate:
-        events = (lab.dataset.events(lab.held_out, order, lm.AddAlpha()) for order in ORDERS)
-        unseen = lab.cached("unseen contexts", lambda: [each.unseen_context_share() for each in events])
-        series.append(Series("held-out contexts never seen", unseen, HELD_OUT))
-        readings.append(Reading("Held-out contexts unseen", "", HELD_OUT))
+def shares(experiment: Experiment) -> Content:
+    data = experiment.data
+    tokens = experiment.affordable(600 if data.vocab.tokeniser.rules.keeps_spaces else 200, MAX_ORDER)
+    copied = _copied_shares(_sampler(experiment).fitted, experiment.settings.draw.temperature, tokens)
+    series, readouts = [Series("output copied", copied, DRAW)], [Readout("Output copied", "", DRAW)]
+    if data.can_evaluate:
+        series.append(Series("held-out contexts never seen", _unseen_shares(data), HELD_OUT))
+        readouts.append(Readout("Held-out contexts unseen", "", HELD_OUT))
     drawn = curves(ORDERS, series, whole_axis("Order", 1, MAX_ORDER), "Share", span=(0, 1), dots=True)
     drawn["layout"]["yaxis"]["tickformat"] = ".0%"
-    columns = {"order": list(ORDERS)} | {each.name: list(each.values) for each in series}
-    return Content(
-        "It remembers, or is lost",
-        f"Copying is measured on about {_share_tokens(lab)} generated tokens at each order, so it is rough.",
-        readings=readings,
-        figure=drawn,
-        data=lambda: pd.DataFrame(columns),
-    )
+    note = f"Copying is measured on about {tokens} generated tokens at each order, so it is rough."
+    return Content("It remembers, or is lost", note, readouts, drawn, data=lambda: as_table("order", ORDERS, series))
 
 
-def _raw_toggle(desk: Desk, tools: Tools) -> None:
-    with tools:
-        controls.toggle(
-            desk, "raw_samples", "Sample from raw counts", help="Smoothed samples wander off into unseen contexts."
-        )
-    desk.lab().count_up_to(MAX_ORDER)
-
-
-def samples_view(desk: Desk, tools: Tools) -> None:
-    _raw_toggle(desk, tools)
-    panel(
-        desk,
+BUYS = View(
+    "orders",
+    "What it buys",
+    lambda experiment: Panel(
         "orders sliders / orders shares",
+        {"orders": Cell(samples, {"temperature"}), "shares": Cell(shares)},
+        [TEMPERATURE],
         columns="2fr 1fr",
-        sliders=[TEMPERATURE],
-        orders=Cell(samples, {"temperature"}),
-        shares=Cell(shares),
-    )
-
-
-def cost_view(desk: Desk, tools: Tools) -> None:
-    _raw_toggle(desk, tools)
-    panel(
-        desk,
+    ),
+    lambda experiment: [_RAW],
+    owns=("orders",),
+)
+COSTS = View(
+    "cost",
+    "What it costs",
+    lambda experiment: Panel(
         "size shares sliders / size shares losses",
+        {
+            "size": Cell(table_size),
+            "shares": Cell(shares),
+            "losses": Cell(lambda experiment: loss_by_order(experiment, MAX_ORDER, with_unsmoothed=True), THE_MODEL),
+        },
+        experiment.fitted.spec.sliders,
         columns="1fr 1fr 1.1fr",
-        sliders=[smoothing_slider(desk.settings)],
-        size=Cell(table_size),
-        shares=Cell(shares),
-        losses=Cell(lambda lab: loss_by_order(lab, MAX_ORDER, with_unsmoothed=True), SMOOTHING),
-    )
+    ),
+    lambda experiment: [_RAW],
+    owns=("orders",),
+)

@@ -1,106 +1,135 @@
-"""Training and held-out loss against a smoothing parameter, and beside the baselines."""
+"""Training and held-out loss: against a smoothing parameter, against the order, and beside the baselines."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 import pandas as pd
 
-from lm.text.dataset import uniform_loss
-from lm.text.encoded import Text
+from lm.scoring import uniform_loss
 from ngram_explorer.figures.bars import Series, bars
-from ngram_explorer.figures.curves import StopAxis, curves
+from ngram_explorer.figures.curves import StopAxis, curves, whole_axis
 from ngram_explorer.figures.style import HELD_OUT, NEUTRAL, TRAINING
 from ngram_explorer.labels import loss_text, loss_unit
-from ngram_explorer.live.content import Content, Reading
-from ngram_explorer.results.experiment import TOO_LITTLE, Lab
-from ngram_explorer.state.methods import METHODS, smoothing_slider
-from ngram_explorer.views.notes import score_note
+from ngram_explorer.results.data import Data, Part, count_up_to, per_data
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.models import Fitted, NgramSpec, events_for
+from ngram_explorer.results.scores import contenders
+from ngram_explorer.state.methods import METHODS
+from ngram_explorer.views.content import Content, Readout, Span
+from ngram_explorer.views.notes import conventions, score_note
+from ngram_explorer.views.view import remedies
 
-_ORDER_NAMES = {1: "Unigram", 2: "Bigram", 3: "Trigram"}
-
-
-def loss_axis(lab: Lab) -> str:
-    return f"Loss ({loss_unit(lab.settings)})"
-
-
-def in_units(lab: Lab, losses: Sequence[float]) -> list[float]:
-    return list(map(lab.in_units, losses))
+LEGEND = (Readout("Training", "", TRAINING), Readout("Held-out", "", HELD_OUT))
 
 
-def current_readings(lab: Lab) -> list[Reading]:
-    readings = [Reading("Training", loss_text(lab.loss(lab.training), lab.settings), TRAINING)]
-    if lab.can_evaluate:
-        readings.append(Reading("Held-out", loss_text(lab.loss(lab.held_out), lab.settings), HELD_OUT))
-    return readings
+def loss_axis(experiment: Experiment) -> str:
+    return f"Loss ({loss_unit(experiment.settings)})"
 
 
-def loss_curve(lab: Lab) -> Content:
-    slider, method, order = smoothing_slider(lab.settings), METHODS[lab.settings.method], lab.settings.order
-    readings = current_readings(lab)
-    if not lab.can_evaluate:
-        return Content("Loss", TOO_LITTLE, readings)
-    if slider is None:
-        return baselines(lab)
+def loss_series(experiment: Experiment, name: str, nats: Iterable[float], colour: str, dash: str = "solid") -> Series:
+    return Series(name, list(map(experiment.in_units, nats)), colour, dash=dash)
+
+
+def both_parts(data: Data) -> list[tuple[str, Part, str]]:
+    """The name, part and colour of training and of held-out."""
+    return [("training", "training", TRAINING), ("held-out", data.held_out, HELD_OUT)]
+
+
+def as_table(name: str, x: Iterable[object], series: Sequence[Series]) -> pd.DataFrame:
+    return pd.DataFrame({name: list(x)} | {each.name: list(each.values) for each in series})
+
+
+def loss_span(experiment: Experiment, losses: Iterable[float]) -> tuple[float, float]:
+    """From 0 to a little above the uniform loss, so that it holds still. Only a still larger loss stretches it."""
+    finite = [loss for loss in losses if np.isfinite(loss)]
+    uniform = experiment.in_units(uniform_loss(experiment.data.training))
+    return 0, max(1.05 * uniform, np.ceil(max(finite, default=0)), 0.1)
+
+
+def current_losses(experiment: Experiment) -> list[Readout]:
+    data, fitted, settings = experiment.data, experiment.fitted, experiment.settings
+    readouts = [Readout("Training", loss_text(fitted.loss("training"), settings), TRAINING)]
+    if data.can_evaluate:
+        readouts.append(Readout("Held-out", loss_text(fitted.loss(data.held_out), settings), HELD_OUT))
+    return readouts
+
+
+@per_data
+def _curve(data: Data, part: Part, order: int, method_key: str, values: tuple[float, ...]) -> list[float]:
+    method = METHODS[method_key]
+    return events_for(data, part, order, method).curve(map(method.at, values)).tolist()
+
+
+def loss_curve(experiment: Experiment) -> Content:
+    data, fitted, readouts = experiment.data, experiment.fitted, current_losses(experiment)
+    if not data.can_evaluate:
+        why = data.nothing_held_out()
+        return Content("Loss", readouts=readouts, lines=[[Span(str(why), "remark")]], actions=remedies(why))
+    spec = fitted.spec
+    if not (isinstance(spec, NgramSpec) and spec.sliders):
+        return baselines(experiment)
     # An add-alpha point is nearly free. Other methods pass over every n-gram for each, so they get fewer.
+    (slider,) = spec.sliders
     stops = slider.stops
-    if lab.smoothing.interpolates:
+    if not spec.method.kind.reads_only_count_and_total:
         stops = tuple(sorted({*stops[::5], stops[1], *stops[-2:]}))
 
-    def curve(part: Text, order: int) -> list[float]:
-        events = lab.dataset.events(part, order, lab.smoothing)
-        return events.curve(map(method.at, stops)).tolist()
-
-    def compute() -> list[list[float]]:
-        uniform = [uniform_loss(lab.held_out)] * len(stops)
-        return [uniform, curve(lab.held_out, 1), curve(lab.training, order), curve(lab.held_out, order)]
-
-    uniform, unigram, training, held_out = (
-        in_units(lab, c) for c in lab.cached(("curve", order, method.title), compute)
-    )
     series = [
-        Series("uniform", uniform, NEUTRAL, dash="dot"),
-        Series("unigram", unigram, NEUTRAL, dash="dash"),
-        Series("training", training, TRAINING),
-        Series("held-out", held_out, HELD_OUT),
+        loss_series(experiment, "uniform", [uniform_loss(data.held_out_text)] * len(stops), NEUTRAL, "dot"),
+        loss_series(experiment, "unigram", _curve(data, data.held_out, 1, spec.method_key, stops), NEUTRAL, "dash"),
     ]
+    marks = []
+    for name, part, colour in both_parts(data):
+        series.append(loss_series(experiment, name, _curve(data, part, spec.order, spec.method_key, stops), colour))
+        marks.append(loss_series(experiment, name, [fitted.loss(part)], colour))
     axis = StopAxis(slider.label, slider.stops)
-    marks = [
-        Series("", in_units(lab, [lab.loss(part)]), colour)
-        for part, colour in ((lab.training, TRAINING), (lab.held_out, HELD_OUT))
-    ]
     drawn = curves(
         [axis.position(stop) for stop in stops],
         series,
         axis.axis,
-        loss_axis(lab),
-        current=(axis.position(method.value(lab.settings)), marks),
+        loss_axis(experiment),
+        current=(axis.position(spec.value), marks),
         named=("uniform", "unigram"),
         x_labels=[f"{slider.setting} {stop:g}" for stop in stops],
     )
-    columns = {slider.setting: list(stops)} | {each.name: list(each.values) for each in series}
-    return Content("Loss: lower is better", score_note(lab), readings, drawn, data=lambda: pd.DataFrame(columns))
+    title = f"Loss against {slider.setting}: lower is better"
+    return Content(title, score_note(fitted), readouts, drawn, data=lambda: as_table(slider.setting, stops, series))
 
 
-def baseline_models(lab: Lab) -> dict[str, Lab]:
-    order = lab.settings.order
-    return {
-        _ORDER_NAMES.get(n, f"Order {n}") + " (current)" * (n == order): lab.using(order=n)
-        for n in sorted({1, 2, order})
-    }
-
-
-def baselines(lab: Lab) -> Content:
-    models = baseline_models(lab)
+def baselines(experiment: Experiment) -> Content:
+    models = contenders(experiment.fitted, [1, 2])
     series = [
-        Series(name, in_units(lab, [uniform_loss(part), *(each.loss(part) for each in models.values())]), colour)
-        for name, part, colour in (("training", lab.training, TRAINING), ("held-out", lab.held_out, HELD_OUT))
+        loss_series(experiment, name, [each.loss(part) for each in models], colour)
+        for name, part, colour in both_parts(experiment.data)
     ]
-    labels = ["Uniform", *(name.removesuffix(" (current)") for name in models)]
+    labels = [each.name for each in models]
     # The axis must not follow the slider. Only a loss far above the uniform one moves it.
     tallest = max(value for each in series for value in each.values if math.isfinite(value))
     top = max(1.25 * series[0].values[0], math.ceil(tallest), 0.1)
-    drawn = bars(labels, series, loss_axis(lab), top, decimals=2)
-    columns = {"model": labels} | {each.name: list(each.values) for each in series}
     return Content(
-        "Loss: lower is better", score_note(lab), current_readings(lab), drawn, data=lambda: pd.DataFrame(columns)
+        "Loss beside simpler models: lower is better",
+        score_note(experiment.fitted),
+        current_losses(experiment),
+        bars(labels, series, loss_axis(experiment), top, decimals=2),
+        data=lambda: as_table("model", labels, series),
+    )
+
+
+def loss_by_order(experiment: Experiment, depth: int, *, with_unsmoothed: bool = False) -> Content:
+    data, orders, readouts = experiment.data, range(1, depth + 1), list(LEGEND)
+    count_up_to(data, depth)
+    models = [experiment.fitted.at_order(order) for order in orders]
+    series = [
+        loss_series(experiment, name, [each.loss(part) for each in models], colour)
+        for name, part, colour in both_parts(data)
+    ]
+    if with_unsmoothed:
+        raw = [Fitted(data, NgramSpec(order)).loss("training") for order in orders]
+        series.append(loss_series(experiment, "training, unsmoothed", raw, TRAINING, "dot"))
+        readouts.append(Readout("Dotted: training, unsmoothed"))
+    span = loss_span(experiment, series[1].values)
+    drawn = curves(orders, series, whole_axis("Order", 1, depth), loss_axis(experiment), span=span, dots=True)
+    return Content(
+        "Loss against order", conventions(data), readouts, drawn, data=lambda: as_table("order", orders, series)
     )

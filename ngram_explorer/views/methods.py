@@ -1,124 +1,83 @@
-"""The methods side by side, and the idea that sets Kneser-Ney apart."""
+"""The smoothing methods side by side."""
 
-from collections.abc import Sequence
+import math
+from dataclasses import replace
 
-import pandas as pd
-
-from lm.ngram.diagnostics import Versatility, versatility
 from ngram_explorer.figures.bars import Series
 from ngram_explorer.figures.curves import curves, whole_axis
 from ngram_explorer.figures.style import DASHES, SERIES
-from ngram_explorer.labels import context_label, percent
-from ngram_explorer.layout import controls
-from ngram_explorer.layout.controls import Tools
-from ngram_explorer.live.content import Content, Reading, plain
-from ngram_explorer.live.frames import Cell
-from ngram_explorer.live.panel import panel
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.state.methods import METHODS, SCORED_METHODS, SMOOTHING, smoothing_slider
-from ngram_explorer.views.losses import loss_axis
+from ngram_explorer.labels import sentences
+from ngram_explorer.results.data import count_up_to
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.models import Fitted, NgramSpec
+from ngram_explorer.state.methods import scored_methods
+from ngram_explorer.views.content import Content, Readout
+from ngram_explorer.views.controls import Toggle
+from ngram_explorer.views.losses import as_table, loss_axis, loss_series
 from ngram_explorer.views.notes import conventions, fallback_note
-from ngram_explorer.views.tuning import depth_control
-from ngram_explorer.visit import Desk
+from ngram_explorer.views.scores import with_held_out
+from ngram_explorer.views.tuning import DEPTH
+from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
 
 
-def _versatility_table(lab: Lab, found: Sequence[Versatility]) -> pd.DataFrame:
-    rows = []
-    for each in found:
-        token, usual = (context_label(lab.vocabulary, ids) for ids in (each.gram, [each.usual_preceder]))
-        rows.append(
-            (
-                token,
-                each.count,
-                each.preceders,
-                f"{usual} ({percent(each.usual_count / each.count)})",
-                each.share_of_counts,
-                each.share_of_contexts,
-            )
-        )
-    return pd.DataFrame(
-        rows,
-        columns=["Text", "Count", "Contexts", "Most often after", "Share by count", "Share by contexts"],
-    )
+def _specs(experiment: Experiment) -> list[NgramSpec]:
+    """Each method as the settings have it. The caption and the numbers both come from these."""
+    settings, current = experiment.settings, experiment.fitted.ngram_spec
+    specs = [current if key == current.method_key else NgramSpec.of(settings, key) for key in scored_methods()]
+    return [replace(spec, value=0, tuned=True) for spec in specs] if settings.sweep.tune_all else specs
 
 
-def kneser_ney_view(desk: Desk, tools: Tools) -> None:
-    def side(lab: Lab, which: int, title: str, remark: str) -> Content:
-        length = 3 if lab.settings.unit == "char" else 1  # a single letter follows nearly every other
-        found = lab.cached("versatility", lambda: versatility(lab.training, length, 8))[which]
-        return Content(title, lines=plain(remark), table=_versatility_table(lab, found))
-
-    narrow = (
-        "These are frequent only after a few particular tokens. After a new context they are a poor "
-        "guess, so Kneser-Ney falls back on their share of contexts, not of the count."
-    )
-    broad = (
-        "These turn up after almost anything, so they are a good guess after a context that the model has never met. "
-        "The contrast is clearest when the unit is words."
-    )
-    panel(
-        desk,
-        "narrow broad",
-        columns="1fr 1fr",
-        narrow=Cell(lambda lab: side(lab, 0, "Few contexts for their count", narrow)),
-        broad=Cell(lambda lab: side(lab, 1, "Many contexts for their count", broad)),
-    )
+def _series(experiment: Experiment) -> list[Series]:
+    data, depth, series = experiment.data, experiment.settings.sweep.depth, []
+    count_up_to(data, depth)
+    for at, spec in enumerate(_specs(experiment)):
+        losses = [Fitted(data, spec.at_order(order)).loss(data.held_out) for order in range(1, depth + 1)]
+        style = SERIES[at % len(SERIES)], DASHES[at % len(DASHES)]
+        series.append(loss_series(experiment, spec.method.title, losses, *style))
+    return series
 
 
-def losses_by_method(lab: Lab) -> dict[str, list[float]]:
-    settings = lab.settings
-    lab.count_up_to(settings.depth)
-
-    def loss(method: str, order: int) -> float:
-        each = lab.using(method=method, order=order)
-        return each.loss(lab.held_out, each.best_parameters() if settings.tune_all else None)
-
-    orders = range(1, settings.depth + 1)
-    return {METHODS[key].title: [lab.in_units(loss(key, order)) for order in orders] for key in SCORED_METHODS}
-
-
-def method_curves(lab: Lab) -> Content:
-    losses, depth = lab.once(losses_by_method), lab.settings.depth
-    series = [
-        Series(name, values, colour, dash=dash)
-        for (name, values), colour, dash in zip(losses.items(), SERIES, DASHES, strict=False)
-    ]
-    # Witten-Bell has no slider, so an axis set by it holds still.
-    steady = [loss for loss in losses["Witten-Bell"] if loss < float("inf")] or [0.0, 1.0]
-    everything = [loss for values in losses.values() for loss in values if loss < float("inf")]
+def method_curves(experiment: Experiment) -> Content:
+    series, sweep = experiment.once(_series), experiment.settings.sweep
+    finite = [[loss for loss in each.values if math.isfinite(loss)] for each in series]
+    # A method with no slider sets the axis, which then holds still.
+    fixed = zip(_specs(experiment), finite, strict=True)
+    steady = [loss for spec, losses in fixed if not spec.method.slider for loss in losses] or [0.0, 1.0]
+    everything = [loss for losses in finite for loss in losses]
     span = (min([0.9 * min(steady), *everything]), max([1.1 * max(steady), *everything]))
-    drawn = curves(range(1, depth + 1), series, whole_axis("Order", 1, depth), loss_axis(lab), span=span, dots=True)
-    flattered = " Each is tuned on this same text, which flatters it a little." * lab.settings.tune_all
+    axis = whole_axis("Order", 1, sweep.depth)
     return Content(
         "Held-out loss, on the same events",
-        conventions(lab) + flattered,
-        [Reading(s.name, "", s.colour) for s in series],
-        drawn,
+        sentences(
+            conventions(experiment.data),
+            "Each is tuned on this same text, which flatters it a little." if sweep.tune_all else "",
+        ),
+        [Readout(each.name, "", each.colour) for each in series],
+        curves(range(1, sweep.depth + 1), series, axis, loss_axis(experiment), span=span, dots=True),
     )
 
 
-def method_numbers(lab: Lab) -> Content:
-    settings = lab.settings
-    parameters = ", ".join(
-        f"{m.slider.setting} {m.value(settings):g}" for m in map(METHODS.__getitem__, SCORED_METHODS) if m.slider
+def method_numbers(experiment: Experiment) -> Content:
+    depth, specs = experiment.settings.sweep.depth, _specs(experiment)
+    note = sentences(
+        f"The settings are {'; '.join(spec.describe_smoothing() for spec in specs if spec.method.slider)}.",
+        *(fallback_note(Fitted(experiment.data, spec.at_order(depth))) for spec in specs),
     )
-    note = f"With {parameters}. " * (not settings.tune_all) + fallback_note(
-        lab.using(method="kneser-ney", order=settings.depth, tuned=False)
-    )
-    return Content(
-        "The numbers", note, table=pd.DataFrame({"Order": range(1, settings.depth + 1)} | lab.once(losses_by_method))
-    )
+    return Content("The numbers", note, table=as_table("Order", range(1, depth + 1), experiment.once(_series)))
 
 
-def methods_view(desk: Desk, tools: Tools) -> None:
-    with tools:
-        depth_control(desk)
-        controls.toggle(desk, "tune_all", "Tune each on validation")
-    panel(
-        desk,
-        "methods sliders / methods numbers",
-        columns="11fr 9fr",
-        sliders=[None if desk.settings.tune_all else smoothing_slider(desk.settings)],
-        methods=Cell(method_curves, SMOOTHING),
-        numbers=Cell(method_numbers, SMOOTHING),
-    )
+METHODS_COMPARED = View(
+    "methods",
+    "All methods",
+    lambda experiment: with_held_out(
+        experiment,
+        Panel(
+            "methods sliders / methods numbers",
+            {"methods": Cell(method_curves, THE_MODEL), "numbers": Cell(method_numbers, THE_MODEL)},
+            () if experiment.settings.sweep.tune_all else experiment.fitted.spec.sliders,
+            columns="11fr 9fr",
+        ),
+    ),
+    lambda experiment: [DEPTH, Toggle("tune_all", "Tune each on validation")],
+    owns=("sweep",),
+)

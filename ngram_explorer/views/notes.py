@@ -1,66 +1,116 @@
-"""The sentences that go with a number: its conventions, its interval, and why it is infinite."""
+"""The sentences that go with a number: what was counted, its conventions, its interval, and why it is infinite."""
 
 import math
 
 from lm.ngram.diagnostics import fallback_orders
-from lm.text.encoded import Text
+from lm.text.vocabulary import Vocabulary
 from lm.uncertainty import ENOUGH_UNITS, Interval
-from ngram_explorer.labels import loss_text, loss_unit, percent, phrase, visible
-from ngram_explorer.results.experiment import Lab
+from ngram_explorer.labels import loss_text, loss_unit, percent, phrase, quantity, sentences, shorten, visible
+from ngram_explorer.results.data import Data, Part, per_data
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.models import Fitted, NgramSpec
+from ngram_explorer.results.splits import Rule
+from ngram_explorer.state.settings import Settings
+from ngram_explorer.state.units import ALPHABETS
+from ngram_explorer.views.content import Action
+
+_MUCH_DROPPED = 0.2
 
 
-def held_out_name(lab: Lab) -> str:
-    return (
-        "the lesson's test sentences"
-        if lab.has_fixed_split
-        else "your held-out text"
-        if lab.settings.held_out
-        else "the validation part"
-    )
+@per_data
+def counted_note(data: Data) -> str:
+    """How much of the text stands behind a count."""
+    corpus, counted = data.corpus, len(data.training.documents)
+    if len(data.parts) == 1 or data.plan.rule is not Rule.RANDOM:
+        is_one = data.is_stream or counted == 1
+        return "All of the text is counted." if is_one else f"All {quantity(counted, corpus.noun)} are counted."
+    if data.is_stream:
+        share = data.training.token_count / sum(part.token_count for part in data.parts.values())
+        return f"{share:.0%} of the text is counted, and the rest held out."
+    return f"Counted: {counted:,} of {quantity(corpus.document_count, corpus.noun)}; the rest is held out."
 
 
-def conventions(lab: Lab) -> str:
-    return (
-        f"Held-out is {held_out_name(lab)}: "
-        f"{lab.held_out.event_count:,} events, {percent(lab.held_out.unknown_rate)} unknown tokens."
-    )
+def count_all(data: Data) -> list[Action]:
+    is_split = data.plan.rule is Rule.RANDOM and len(data.parts) > 1
+    return [Action("Count all of it", {"hold_out": "none"})] if is_split else []
 
 
-def impossible_event(lab: Lab, part: Text) -> str:
+@per_data
+def _dropped_share(data: Data) -> float:
+    some = [document[:1000] for document in data.training.documents[:500]]
+    return 1 - sum(map(len, data.vocab.tokeniser.normalise(some))) / max(1, sum(map(len, some)))
+
+
+def alphabet_note(experiment: Experiment, least: float = _MUCH_DROPPED) -> str:
+    alphabet = ALPHABETS[experiment.settings.tokens.alphabet]
+    if alphabet.characters is None or (share := _dropped_share(experiment.data)) <= least:
+        return ""
+    return f"“Keep: {alphabet.title}”, on the Corpus page, drops about {percent(share)} of this text's characters."
+
+
+def unknown_note(vocab: Vocabulary, *typed: str) -> str:
+    """What became of typed text that the vocabulary lacks."""
+    tokens = dict.fromkeys(token for text in typed for token in vocab.tokeniser.tokens(text))
+    unknown = [visible(token) for token, id_ in zip(tokens, vocab.ids(list(tokens)), strict=True) if id_ == vocab.unk]
+    if lost := next((text for text in typed if text and not vocab.tokeniser.tokens(text)), None):
+        return f"“{shorten(lost, 30)}” has no tokens under these settings."
+    if not unknown:
+        return ""
+    listed = shorten(", ".join(f"“{token}”" for token in unknown), 60)
+    if len(unknown) == 1:
+        return f"{listed} is not in the vocabulary, so it is read as ⟨unk⟩."
+    return f"{listed} are not in the vocabulary, so they are read as ⟨unk⟩."
+
+
+def conventions(data: Data) -> str:
+    text = data.held_out_text
+    extent = f"{quantity(text.event_count, 'event')}, {percent(text.unknown_rate)} unknown tokens"
+    if data.plan.rule is Rule.LESSON:
+        return f"Held-out is the lesson's test sentences: {extent}."
+    if data.plan.rule is Rule.SUPPLIED:
+        return f"Held-out is your held-out text: {extent}."
+    return f"Held-out is the validation part: {extent}."
+
+
+@per_data
+def impossible_event(fitted: Fitted, part: Part) -> str:
     """Why a loss is infinite."""
+    score, vocab = fitted.score(part), fitted.data.vocab
+    event = score.first_impossible
+    assert event is not None
+    token = visible(event.token)
+    if not event.known and not vocab.unknown:
+        cause = f"∞: “{token}” is outside the closed vocabulary, so it has probability 0."
+    elif event.context:
+        cause = f"∞: “{token}” never followed “{phrase(event.context, vocab)}” in training, so it has probability 0."
+    else:
+        cause = f"∞: “{token}” never occurred in training, so it has probability 0."
+    return sentences(cause, f"In all, {score.impossible_count:,} events do." if score.impossible_count > 1 else "")
 
-    def explain() -> str:
-        score = lab.score(part)
-        event = score.first_impossible
-        assert event is not None
-        others = f", like {score.impossible_count - 1:,} more" * (score.impossible_count > 1)
-        if not event.known and not lab.vocabulary.unknown:
-            return f"∞: “{visible(event.token)}” is outside the closed vocabulary, so it has probability 0{others}."
-        after = f"followed “{phrase(event.context, lab.settings.unit)}”" if event.context else "occurred"
-        return f"∞: “{visible(event.token)}” never {after} in training, so it has probability 0{others}."
 
-    return lab.cached(("impossible", id(part), lab.model_key), explain)
-
-
-def score_note(lab: Lab) -> str:
-    loss = lab.loss(lab.held_out)
+def score_note(fitted: Fitted) -> str:
+    data, spec = fitted.data, fitted.spec
+    loss = fitted.loss(data.held_out)
     if math.isinf(loss):
-        return impossible_event(lab, lab.held_out)
-    if lab.settings.method == "add-alpha" and lab.settings.order > 1 and loss > lab.using(order=1).loss(lab.held_out):
-        return (
-            "Worse than the unigram: try another alpha. "
-            f"{percent(lab.held_out.unknown_rate)} of held-out tokens are unknown."
-        )
-    return conventions(lab)
+        return impossible_event(fitted, data.held_out)
+    is_add_alpha = isinstance(spec, NgramSpec) and spec.method_key == "add-alpha"
+    if is_add_alpha and loss > fitted.at_order(1).loss(data.held_out):
+        unknown = percent(data.held_out_text.unknown_rate)
+        return f"Worse than the unigram: try another alpha. {unknown} of held-out tokens are unknown."
+    return conventions(data)
 
 
-def interval_text(lab: Lab, interval: Interval, decimals: int = 3) -> str:
+def interval_text(settings: Settings, interval: Interval | None, decimals: int = 3) -> str:
+    if interval is None:
+        return "exact"
     if interval.low is None or interval.high is None:
         return "none"
-    return f"{loss_text(interval.low, lab.settings, decimals)} to {loss_text(interval.high, lab.settings, decimals)}"
+    return f"{loss_text(interval.low, settings, decimals)} to {loss_text(interval.high, settings, decimals)}"
 
 
 def resampling_note(interval: Interval) -> str:
+    if interval.units == 1:
+        return "The held-out text is in one piece, so there is nothing to resample for an interval."
     if interval.too_few:
         return (
             f"Warning: only {interval.units} held-out {interval.unit}. "
@@ -69,23 +119,28 @@ def resampling_note(interval: Interval) -> str:
     return f"Intervals resample the {interval.units:,} held-out {interval.unit}."
 
 
-def judgement(lab: Lab, difference: Interval, first: str, second: str) -> str:
+def judgement(settings: Settings, difference: Interval, first: str, second: str) -> str:
     """A plain sentence on the first model's loss minus the second's."""
     better = first if difference.estimate < 0 else second
     if math.isinf(difference.estimate):
         return f"{better} is better: the other gives some held-out event probability 0."
     if difference.estimate == 0:
         return "The two have the same held-out loss."
-    gap = f"{better} is lower by {loss_text(abs(difference.estimate), lab.settings, 4)} {loss_unit(lab.settings)}"
+    gap = f"{loss_text(abs(difference.estimate), settings, 4)} {loss_unit(settings)}"
     if difference.could_be_zero:
-        return f"{gap}, but that could be chance."
+        return f"{better} is lower by {gap}, but that could be chance."
     if difference.too_few:
-        return f"{gap}, but there are too few {difference.unit} to rule out chance."
-    return f"{gap}, which is unlikely to be chance."
+        return f"{better} is lower by {gap}, but there are too few {difference.unit} to rule out chance."
+    return f"{better} is lower by {gap}, which is unlikely to be chance."
 
 
-def fallback_note(lab: Lab) -> str:
-    orders = ", ".join(map(str, fallback_orders(lab.model)))
-    return f"At order {orders} the counts cannot estimate Kneser-Ney's discounts, so 0.5, 1 and 1.5 are used." * bool(
-        orders
-    )
+def fallback_note(fitted: Fitted) -> str:
+    orders = fallback_orders(fitted.ngram) if isinstance(fitted.spec, NgramSpec) else []
+    if not orders:
+        return ""
+    listed = ", ".join(map(str, orders))
+    return f"At order {listed} the counts cannot estimate Kneser-Ney's discounts, so 0.5, 1 and 1.5 are used."
+
+
+def value_name(experiment: Experiment) -> str:
+    return "probability" if experiment.model.sums_to_one else "score"

@@ -3,71 +3,86 @@
 from collections.abc import Sequence
 
 import lm
-from lm.experiments.copying import Copy
-from lm.text.encoded import Text
-from lm.text.vocabulary import Marker
+from lm.experiments.copying import Copy, CopyFinder
+from lm.seeds import numbered_seed
 from ngram_explorer.labels import STOP_REASONS, running, shorten
-from ngram_explorer.live.content import Line, Span
-from ngram_explorer.results.experiment import Lab
-
-_SEED_STRIDE = 1_000_003
-
-
-def join(tokeniser: lm.Tokeniser, tokens: Sequence[str], *, continues: bool = False) -> str:
-    text = tokeniser.join([running(token) for token in tokens])
-    return tokeniser.gap_before(tokens[0]) + text if tokens and continues else text
+from ngram_explorer.results.data import Data, Part, per_data
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state.settings import next_seed
+from ngram_explorer.state.units import UNITS
+from ngram_explorer.views.content import Action, Line, Passage, Span
 
 
-def tokens_for(lab: Lab, characters: int) -> int:
+@per_data
+def copy_finder(data: Data) -> CopyFinder:
+    return CopyFinder(data.training)
+
+
+def stretches(tokeniser: lm.Tokeniser, tokens: Sequence[str], cuts: Sequence[int], after: str = "") -> list[str]:
+    """The tokens as running text, cut before each of some indices. A space at a cut goes with an even stretch."""
+    gaps = tokeniser.gaps(tokens, after)
+    texts: list[str] = []
+    for start, stop in zip([0, *cuts], [*cuts, len(tokens)], strict=True):
+        text = "".join(gaps[at] + running(tokens[at]) for at in range(start, stop))
+        if len(texts) % 2 and start < stop:
+            texts[-1], text = texts[-1] + gaps[start], text[len(gaps[start]) :]
+        texts.append(text)
+    return texts
+
+
+def tokens_for(data: Data, characters: int) -> int:
     """About how many tokens fill so many characters."""
-    return characters if lab.settings.unit == "char" else max(1, characters // 6)
+    return max(1, characters // UNITS[data.vocab.tokeniser.unit].width)
 
 
-def excerpt_line(text: Text, start: int, stop: int, characters: int = 26) -> Line:
-    tokeniser = text.vocabulary.tokeniser
-    excerpt = text.excerpt(start, stop, characters if tokeniser.unit == "char" else characters // 5)
-    return [
-        Span(f"#{excerpt.document + 1:,}", "tag", "The document's number in this part"),
-        Span(join(tokeniser, excerpt.before)),
-        Span(join(tokeniser, excerpt.focus, continues=bool(excerpt.before)), "focus"),
-        Span(join(tokeniser, excerpt.after, continues=True)),
-    ]
+def excerpt(data: Data, part: Part, start: int, stop: int, characters: int = 30) -> list[str]:
+    """The text before, at and after some positions."""
+    found = data.parts[part].excerpt(start, stop, tokens_for(data, characters))
+    cuts = [len(found.before), len(found.before) + len(found.focus)]
+    return stretches(data.vocab.tokeniser, [*found.before, *found.focus, *found.after], cuts)
 
 
-def draw(lab: Lab, number: int, max_tokens: int, picks: dict[int, int] | None = None) -> lm.Sample:
-    """The numbered sample of the current seed. Each has its own draws, so a change in one leaves the rest alone."""
-    return lab.generate(lab.settings.seed + number * _SEED_STRIDE, max_tokens, picks)
+def excerpt_line(data: Data, start: int, stop: int, characters: int = 30) -> Line:
+    before, focus, after = excerpt(data, "training", start, stop, characters)
+    return Passage([Span(data.place("training", start), "tag"), Span(before), Span(focus, "focus"), Span(after)])
 
 
-def fill(lab: Lab, characters: int, most: int) -> list[lm.Sample]:
+def numbered_sample(
+    experiment: Experiment, number: int, max_tokens: int, picks: dict[int, int] | None = None
+) -> lm.Sample:
+    return experiment.generate(numbered_seed(experiment.settings.draw.seed, number), max_tokens, picks)
+
+
+def fill(experiment: Experiment, characters: int, most: int) -> list[lm.Sample]:
     """One long sample or several short ones, whichever it takes to fill some room."""
+    data, room = experiment.data, tokens_for(experiment.data, characters)
     samples: list[lm.Sample] = []
-    room = tokens_for(lab, characters)
-    least = max(tokens_for(lab, characters // 12), min(tokens_for(lab, 30), room // 2))  # a stub would only be cut off
+    least = max(tokens_for(data, characters // 12), min(tokens_for(data, 30), room // 2))  # a stub would be cut off
     while len(samples) < most and room > least:
-        samples.append(draw(lab, len(samples), room))
-        room -= max(len(samples[-1].ids) + tokens_for(lab, 14), tokens_for(lab, characters // most // 2))
+        samples.append(numbered_sample(experiment, len(samples), room))
+        room -= max(len(samples[-1].ids) + tokens_for(data, 14), tokens_for(data, characters // most // 2))
     return samples
 
 
-def source_tip(lab: Lab, copy: Copy) -> str:
-    spans = excerpt_line(lab.training, copy.source, copy.source + copy.stop - copy.start)
-    return f"Copied from training document {spans[0].text}: " + shorten("".join(span.text for span in spans[1:]), 300)
+def new_sample(experiment: Experiment, label: str = "New sample") -> Action:
+    return Action(label, {"seed": next_seed(experiment.settings.draw.seed)})
 
 
-def sample_line(lab: Lab, sample: lm.Sample, copies: Sequence[Copy] = ()) -> Line:
-    tokeniser, prompt = lab.tokeniser, lab.settings.prompt
-    tokens = [token for token in sample.tokens if not (isinstance(token, Marker) and token == lm.EOS)]
-    spans, done = [Span(prompt, "given")] if prompt else [], 0
+def _source_tip(data: Data, copy: Copy) -> str:
+    source = "".join(excerpt(data, "training", copy.source, copy.source + copy.stop - copy.start))
+    return f"Copied from {data.place('training', copy.source)}: {shorten(source, 300)}"
 
-    def stretch(stop: int) -> str:
-        return join(tokeniser, tokens[done:stop], continues=bool(done or prompt))
 
+def sample_line(experiment: Experiment, sample: lm.Sample, copies: Sequence[Copy] = ()) -> Line:
+    """Each copied stretch is marked on its own, in turns of two colours, as neighbours have different sources."""
+    data, prompt = experiment.data, experiment.settings.draw.prompt
+    cuts = [0]
     for copy in copies:
-        if copy.start > done:
-            spans.append(Span(stretch(copy.start)))
-            done = copy.start
-        spans.append(Span(stretch(copy.stop), "copied", source_tip(lab, copy)))
-        done = copy.stop
-    spans.append(Span(stretch(len(tokens))) if tokens or prompt else Span("(empty)", "faint"))
-    return [*spans, Span(STOP_REASONS[sample.stop_reason], "tag")]
+        cuts += [max(cuts[-1], copy.start), copy.stop]
+    texts = stretches(data.vocab.tokeniser, sample.tokens[: sample.length], cuts[1:], prompt)
+    spans = [Span(prompt, "given"), Span(texts[0])]
+    for at, copy in enumerate(copies):
+        style = "copied second" if at % 2 else "copied"
+        spans += [Span(texts[2 * at + 1], style, _source_tip(data, copy)), Span(texts[2 * at + 2])]
+    written = [span for span in spans if span.text] or [Span("(empty)", "faint")]
+    return Passage([*written, Span(STOP_REASONS[sample.stop_reason], "tag")])

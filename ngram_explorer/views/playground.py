@@ -3,74 +3,63 @@
 import pandas as pd
 
 from lm.decoding import temper
-from lm.ngram.explaining import SmoothedRow
-from lm.ngram.transitions import frequent_followers
 from ngram_explorer.figures.bars import Series, bars, steady_top
-from ngram_explorer.figures.style import DRAW as DRAW_COLOUR
-from ngram_explorer.figures.style import MODEL
+from ngram_explorer.figures.style import DRAW, MODEL
 from ngram_explorer.labels import context_label, number, percent, token_labels
-from ngram_explorer.layout.controls import Tools
-from ngram_explorer.live.content import Action, Content, Reading
-from ngram_explorer.live.frames import Cell
-from ngram_explorer.live.panel import panel
-from ngram_explorer.live.sliders import TEMPERATURE
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.state.methods import DRAW, SMOOTHING, smoothing_slider
-from ngram_explorer.state.settings import Settings, next_seed
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state.settings import DEFAULTS
+from ngram_explorer.state.sliders import TEMPERATURE
+from ngram_explorer.views.content import Content, Readout
+from ngram_explorer.views.heatmap import heatmap
 from ngram_explorer.views.losses import loss_curve
-from ngram_explorer.views.passages import fill, sample_line
-from ngram_explorer.views.selection import chosen_context
-from ngram_explorer.views.table import heatmap, value_name
-from ngram_explorer.visit import Desk
-
-# Other pages' searches and cut-offs have no control here, so they do not apply here.
-_PLAIN = {name: getattr(Settings, name) for name in ("find_rows", "find_columns", "shade", "prompt", "top_k", "top_p")}
+from ngram_explorer.views.notes import value_name
+from ngram_explorer.views.passages import fill, new_sample, sample_line
+from ngram_explorer.views.selection import chosen_context, common_followers
+from ngram_explorer.views.view import THE_DRAW, THE_MODEL, Cell, Panel, View
 
 
-def next_token_bars(lab: Lab) -> Content:
-    context, model = chosen_context(lab), lab.model
-    how_many = 12 if lab.settings.unit == "char" else 9
-    tokens = lab.cached(("followers", context, how_many), lambda: frequent_followers(model, [context], how_many))
-    smoothed = SmoothedRow.of_context(model, context)
-    row = smoothed.after
-    before, after = row[tokens], temper(row, lab.settings.temperature)[tokens]
-    labels = token_labels(lab.vocabulary, tokens)
-    series = [Series("model", before, MODEL), Series("after temperature", after, DRAW_COLOUR)]
+def next_token_bars(experiment: Experiment) -> Content:
+    data, context = experiment.data, chosen_context(experiment)
+    tokens = common_followers(data, (context,), 12 if data.vocab.tokeniser.rules.keeps_spaces else 9)
+    row = experiment.model.row(context)
+    before, after = row[tokens], temper(row, experiment.settings.draw.temperature)[tokens]
+    labels = token_labels(data.vocab, tokens)
+    series = [Series("model", before, MODEL), Series("after temperature", after, DRAW)]
     rest = f"others {percent(max(0, 1 - after.sum()))}" if len(tokens) < len(row) and row.any() else ""
-    readings = [Reading("Model", "", MODEL), Reading("After temperature", "", DRAW_COLOUR), Reading(rest)]
-    if not lab.smoothing.sums_to_one:
-        readings[0] = Reading(f"Scores (sum {number(row.sum())})", "", MODEL)
+    model = "Model" if experiment.model.sums_to_one else f"Scores (sum {number(row.sum())})"
     return Content(
-        f"What comes after “{context_label(lab.vocabulary, context)}”" if context else "What comes next",
-        readings=readings,
-        figure=bars(labels, series, value_name(lab).capitalize(), steady_top(smoothed.counts)),
+        f"What comes after “{context_label(data.vocab, context)}”" if context else "What comes next",
+        readouts=[Readout(model, "", MODEL), Readout("After temperature", "", DRAW), Readout(rest)],
+        figure=bars(labels, series, value_name(experiment).capitalize(), steady_top(data.counted.row(context))),
         data=lambda: pd.DataFrame({"token": labels, "model": before, "after temperature": after}),
     )
 
 
-def new_sample(lab: Lab, label: str = "New sample") -> Action:
-    return Action(label, {"seed": next_seed(lab.settings.seed), "picks": ""})
+def generated_text(experiment: Experiment) -> Content:
+    plain = experiment.using(**DEFAULTS.values(["prompt", "top_k", "top_p"]))  # they have no control here
+    lines = [sample_line(plain, sample) for sample in fill(plain, 230, most=5)]
+    return Content("Generated text", lines=lines, actions=[new_sample(experiment)])
 
 
-def generated_text(lab: Lab) -> Content:
-    lines = [sample_line(lab, sample) for sample in fill(lab, 230, most=5)]
-    return Content("Generated text", lines=lines, actions=[new_sample(lab)])
-
-
-def _rows_shown(lab: Lab) -> int:
+def rows_heatmap(experiment: Experiment) -> Content:
     """A small vocabulary whole, or as much of a large one as reads on a projector."""
-    return 30 if lab.vocabulary.size <= 30 else 24
+    return heatmap(experiment.using(size=30 if experiment.data.vocab.size <= 30 else 24), whole_row=True)
 
 
-def playground_view(desk: Desk, tools: Tools) -> None:
-    panel(
-        desk,
+PLAYGROUND = View(
+    "playground",
+    "Playground",
+    lambda experiment: Panel(
         "sliders sliders sliders / heatmap loss bars / heatmap loss text",
+        {
+            "heatmap": Cell(rows_heatmap, THE_MODEL),
+            "loss": Cell(loss_curve, THE_MODEL),
+            "bars": Cell(next_token_bars, THE_DRAW),
+            "text": Cell(generated_text, THE_DRAW),
+        },
+        [*experiment.fitted.spec.sliders, TEMPERATURE],
         columns="39fr 28fr 33fr",
         rows="auto minmax(0, 1fr) minmax(0, 1fr)",
-        sliders=[smoothing_slider(desk.settings), TEMPERATURE],
-        heatmap=Cell(lambda lab: heatmap(lab.using(**_PLAIN, size=_rows_shown(lab)), whole_row=True), SMOOTHING),
-        loss=Cell(loss_curve, SMOOTHING),
-        bars=Cell(next_token_bars, DRAW),
-        text=Cell(lambda lab: generated_text(lab.using(**_PLAIN)), DRAW),
-    )
+    ),
+    owns=("selection",),
+)

@@ -1,139 +1,94 @@
-"""Many draws at once: several samples, three temperatures, and a Monte Carlo check of one row."""
+"""Many samples at once: several with their sources, and three temperatures."""
 
 import pandas as pd
 
 import lm
-from lm.decoding import generator, monte_carlo, two_standard_errors
-from lm.ngram.explaining import SmoothedRow
-from lm.ngram.transitions import frequent_followers
-from ngram_explorer.figures.bars import Series, bars, steady_top
-from ngram_explorer.figures.style import DRAW as DRAW_COLOUR
-from ngram_explorer.figures.style import NEUTRAL
-from ngram_explorer.labels import context_label, percent, token_labels
-from ngram_explorer.layout import controls
-from ngram_explorer.layout.controls import Tools
-from ngram_explorer.live.content import Content, Line, Reading, Span
-from ngram_explorer.live.frames import Cell
-from ngram_explorer.live.panel import panel
-from ngram_explorer.live.sliders import DRAWS, TEMPERATURE, TOP_K, TOP_P
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.state.methods import DRAW, SMOOTHING, smoothing_slider
-from ngram_explorer.views.passages import excerpt_line, fill, sample_line
-from ngram_explorer.views.playground import new_sample
-from ngram_explorer.views.selection import typed_context
-from ngram_explorer.views.stepping import prompt_controls
-from ngram_explorer.visit import Desk
+from lm.experiments.copying import Copy, copied_share
+from lm.seeds import generator
+from ngram_explorer.labels import percent
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state.sliders import TEMPERATURE, TOP_K, TOP_P
+from ngram_explorer.state.units import UNITS
+from ngram_explorer.views.content import Content, Line, Readout, Span
+from ngram_explorer.views.controls import WholeNumber
+from ngram_explorer.views.notes import unknown_note
+from ngram_explorer.views.passages import copy_finder, excerpt_line, fill, new_sample, sample_line
+from ngram_explorer.views.stepping import PROMPT_CONTROLS
+from ngram_explorer.views.view import THE_DRAW, THE_MODEL, Cell, Panel, View
 
 
-def batch(lab: Lab) -> list[lm.Sample]:
-    """Samples from one stream of random numbers, as a script with one generator would draw them."""
-    settings, random = lab.settings, generator(lab.settings.seed)
-    length = lab.affordable(settings.length, settings.samples)
-    return [lab.generate(random, length) for _ in range(settings.samples)]
+def _batch(experiment: Experiment) -> tuple[list[lm.Sample], list[list[Copy]]]:
+    """Samples from one stream of random numbers, as a script with one generator would draw them; and their copies."""
+    draw, how_many = experiment.settings.draw, experiment.settings.batch.samples
+    random, length = generator(draw.seed), experiment.affordable(draw.length, how_many)
+    samples = [experiment.generate(random, length) for _ in range(how_many)]
+    return samples, list(map(copy_finder(experiment.data).copies, samples))
 
 
-def several(lab: Lab) -> Content:
-    samples = lab.once(batch)
-    lines = [sample_line(lab, sample, lab.copy_finder.copies(sample)) for sample in samples]
+def several(experiment: Experiment) -> Content:
+    samples, copies = experiment.once(_batch)
     columns = {"text": [sample.text for sample in samples], "stop reason": [sample.stop_reason for sample in samples]}
-    return Content("Samples", lines=lines, actions=[new_sample(lab, "New samples")], data=lambda: pd.DataFrame(columns))
+    return Content(
+        "Samples",
+        unknown_note(experiment.data.vocab, experiment.settings.draw.prompt),
+        lines=[sample_line(experiment, *each) for each in zip(samples, copies, strict=True)],
+        actions=[new_sample(experiment, "New samples")],
+        data=lambda: pd.DataFrame(columns),
+    )
 
 
-def sources(lab: Lab) -> Content:
-    finder, samples = lab.copy_finder, lab.once(batch)
-    copies = [copy for sample in samples for copy in finder.copies(sample)]
-    lines: list[Line] = [excerpt_line(lab.training, c.source, c.source + c.stop - c.start, 15) for c in copies[:20]]
-    nothing = [[Span("Nothing. Copying starts at higher orders, when there is little smoothing.", "remark")]]
+def sources(experiment: Experiment) -> Content:
+    data, (samples, copies) = experiment.data, experiment.once(_batch)
+    first = [copy for found in copies for copy in found][:20]
+    lines: list[Line] = [excerpt_line(data, c.source, c.source + c.stop - c.start, 18) for c in first]
+    shortest = f"{copy_finder(data).shortest} {UNITS[data.vocab.tokeniser.unit].plural}"
     return Content(
         "Copied from the training text",
-        f"Highlighted: a whole training document, or at least {finder.shortest} tokens in a row from one.",
-        [Reading("Share of these samples", percent(finder.copied_share(samples)))],
-        lines=lines or nothing,
+        f"Each highlight is a whole training document, or at least {shortest} in a row from one.",
+        [Readout("Share of these samples", percent(copied_share(samples, copies)))],
+        lines=lines or [[Span("Nothing. Copying starts at higher orders, when there is little smoothing.", "remark")]],
     )
 
 
-def several_view(desk: Desk, tools: Tools) -> None:
-    with tools:
-        prompt_controls(desk)
-        controls.whole_number(desk, "samples", "Samples", 110)
-        controls.whole_number(desk, "length", "Length cap", 110)
-    panel(
-        desk,
+def at_temperature(experiment: Experiment, name: str, temperature: float | None) -> Content:
+    fixed = {} if temperature is None else {"temperature": temperature}
+    each, finder = experiment.using(top_k=0, top_p=1, **fixed), copy_finder(experiment.data)
+    return Content(
+        f"{name}: T = {each.settings.draw.temperature:g}",
+        "Each highlight is copied from the training text.",
+        lines=[sample_line(each, sample, finder.copies(sample)) for sample in fill(each, 400, most=9)],
+        actions=[] if fixed else [new_sample(experiment)],
+    )
+
+
+SEVERAL = View(
+    "several",
+    "Several samples",
+    lambda experiment: Panel(
         "sliders sliders / samples sources",
+        {"samples": Cell(several, THE_DRAW), "sources": Cell(sources, THE_DRAW)},
+        [*experiment.fitted.spec.sliders, TEMPERATURE, TOP_K, TOP_P],
         columns="3fr 2fr",
-        sliders=[smoothing_slider(desk.settings), TEMPERATURE, TOP_K, TOP_P],
-        samples=Cell(several, DRAW),
-        sources=Cell(sources, DRAW),
-    )
-
-
-def at_temperature(lab: Lab, name: str, temperature: float) -> Content:
-    lab = lab.using(temperature=temperature, top_k=0, top_p=1)
-    lines = [sample_line(lab, sample, lab.copy_finder.copies(sample)) for sample in fill(lab, 400, most=9)]
-    return Content(
-        f"{name}: T = {temperature:g}",
-        "Yellow: copied from the training text.",
-        lines=lines,
-        actions=[new_sample(lab)] * (name == "Yours"),
-    )
-
-
-def temperatures_view(desk: Desk, tools: Tools) -> None:
-    with tools:
-        prompt_controls(desk)
-    panel(
-        desk,
+    ),
+    lambda experiment: [
+        *PROMPT_CONTROLS,
+        WholeNumber("samples", "Samples", 110),
+        WholeNumber("length", "Length cap", 110),
+    ],
+    owns=("batch",),
+)
+TEMPERATURES = View(
+    "temperatures",
+    "Three temperatures",
+    lambda experiment: Panel(
         "sliders sliders sliders / cool yours hot",
+        {
+            "cool": Cell(lambda experiment: at_temperature(experiment, "Cool", 0.5), THE_MODEL),
+            "yours": Cell(lambda experiment: at_temperature(experiment, "Yours", None), THE_DRAW),
+            "hot": Cell(lambda experiment: at_temperature(experiment, "Hot", 2), THE_MODEL),
+        },
+        [*experiment.fitted.spec.sliders, TEMPERATURE],
         columns="1fr 1fr 1fr",
-        sliders=[smoothing_slider(desk.settings), TEMPERATURE],
-        cool=Cell(lambda lab: at_temperature(lab, "Cool", 0.5), SMOOTHING),
-        hot=Cell(lambda lab: at_temperature(lab, "Hot", 2), SMOOTHING),
-        yours=Cell(lambda lab: at_temperature(lab, "Yours", lab.settings.temperature), DRAW),
-    )
-
-
-def frequencies(lab: Lab) -> tuple[str, pd.DataFrame, float]:
-    """The context's label, the numbers, and the top of their axis."""
-    context, model = typed_context(lab), lab.model
-    smoothed = SmoothedRow.of_context(model, context)
-    row = lab.decoding.apply(smoothed.after)
-    if not row.any():
-        raise lm.InputError("Nothing ever followed this context, so there is nothing to draw.")
-    check, tokens = monte_carlo(row, lab.settings.draws, lab.settings.seed), frequent_followers(model, [context], 10)
-    columns = {
-        "Token": token_labels(lab.vocabulary, tokens),
-        "Probability": row[tokens],
-        "Frequency": check.frequencies[tokens],
-        "Standard error": check.standard_errors[tokens],
-    }
-    return context_label(lab.vocabulary, context), pd.DataFrame(columns), steady_top(smoothed.counts)
-
-
-def frequency_bars(lab: Lab) -> Content:
-    context, table, top = lab.once(frequencies)
-    target, drawn, error = (table[column].to_numpy() for column in table.columns[1:])
-    series = [
-        Series("probability", target, DRAW_COLOUR, *two_standard_errors(target, error)),
-        Series("frequency", drawn, NEUTRAL),
-    ]
-    return Content(
-        f"{lab.settings.draws:,} draws after “{context}”",
-        "About 19 frequencies in 20 fall within their whisker. "
-        "This checks the sampler, not whether the model is right.",
-        [Reading("Probability ± 2 standard errors", "", DRAW_COLOUR), Reading("Frequency", "", NEUTRAL)],
-        bars(table["Token"].tolist(), series, "Probability", top),
-        actions=[new_sample(lab, "Draw again")],
-    )
-
-
-def monte_carlo_view(desk: Desk, tools: Tools) -> None:
-    with tools:
-        controls.text(desk, "find_rows", "After this text", width=220)
-    panel(
-        desk,
-        "sliders sliders / frequencies numbers",
-        columns="3fr 2fr",
-        sliders=[smoothing_slider(desk.settings), TEMPERATURE, TOP_K, TOP_P, DRAWS],
-        frequencies=Cell(frequency_bars, DRAW | {"draws"}),
-        numbers=Cell(lambda lab: Content("The numbers", table=lab.once(frequencies)[1]), DRAW | {"draws"}),
-    )
+    ),
+    lambda experiment: PROMPT_CONTROLS,
+)

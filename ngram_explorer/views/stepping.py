@@ -1,143 +1,140 @@
 """Generation, one token at a time: the row, the draw, and why this token came out."""
 
-import contextlib
-
 import numpy as np
 import pandas as pd
 
 from lm.arrays import Floats, Ints, largest
 from lm.decoding import cumulative_edges, entropy
 from lm.ngram.explaining import SmoothedRow
-from lm.ngram.transitions import frequent_followers
+from lm.sampling import DEAD_END, LENGTH_CAP
 from ngram_explorer.figures.bars import Series, bars, cumulative_bar, steady_top
-from ngram_explorer.figures.style import DRAW as DRAW_COLOUR
-from ngram_explorer.figures.style import MODEL, TRAINING
-from ngram_explorer.labels import STOP_REASONS, context_label, log_unit, loss_text, number, token_labels, visible
-from ngram_explorer.layout import controls
-from ngram_explorer.layout.controls import Tools
-from ngram_explorer.live.content import Action, Content, Reading, Span
-from ngram_explorer.live.frames import Cell
-from ngram_explorer.live.panel import panel
-from ngram_explorer.live.sliders import TEMPERATURE, TOP_K, TOP_P
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.state.methods import DRAW, smoothing_slider
-from ngram_explorer.state.settings import limits
-from ngram_explorer.views.passages import draw
-from ngram_explorer.views.playground import new_sample
-from ngram_explorer.views.selection import parsed, spelled
-from ngram_explorer.views.table import value_name
-from ngram_explorer.visit import Desk
+from ngram_explorer.figures.style import DRAW, MODEL, TRAINING
+from ngram_explorer.labels import (
+    STOP_REASONS,
+    context_label,
+    log_unit,
+    loss_text,
+    number,
+    sentences,
+    token_labels,
+    visible,
+)
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state.settings import limits, next_seed
+from ngram_explorer.state.sliders import TEMPERATURE, TOP_K, TOP_P
+from ngram_explorer.views import picks
+from ngram_explorer.views.content import Action, Content, Passage, Readout, Span
+from ngram_explorer.views.controls import TextBox, WholeNumber
+from ngram_explorer.views.notes import counted_note, unknown_note, value_name
+from ngram_explorer.views.selection import common_followers
+from ngram_explorer.views.view import THE_DRAW, Cell, Panel, View
 
+PROMPT_CONTROLS = (TextBox("prompt", "Prompt", 220), WholeNumber("seed", "Seed", 110))
 _STRETCHES = 30  # tokens drawn separately on the cumulative bar
-
-
-def read_picks(lab: Lab) -> dict[int, int]:
-    picks = {}
-    for pick in lab.settings.picks.split():
-        step, _, spelling = pick.partition(":")
-        with contextlib.suppress(ValueError):
-            (token,) = parsed(lab.vocabulary, spelling)
-            if token < lab.vocabulary.size:
-                picks[int(step)] = token
-    return picks
-
-
-def write_picks(lab: Lab, picks: dict[int, int]) -> str:
-    return " ".join(f"{step}:{spelled(lab.vocabulary, [token])}" for step, token in picks.items())
+_LAST_STEP = int(limits("step")[1])
 
 
 class Decision:
     """The sample so far, and the one decision in it that is being looked at."""
 
-    def __init__(self, lab: Lab) -> None:
-        settings = lab.settings
-        self.picks = read_picks(lab)
-        self.sample = draw(lab, 0, lab.affordable(max(settings.step, settings.reached) + 1), self.picks)
-        at_dead_end = self.sample.stop_reason == "dead end"
-        self.step = min(settings.step, len(self.sample.ids) - (not at_dead_end))
-        self.context = lab.model.context((*self.sample.history, *self.sample.ids[: self.step]))
-        self.row = SmoothedRow.of_context(lab.model, self.context)
-        self.drawn_from = lab.decoding.apply(self.row.after)
-        self.token = self.sample.ids[self.step] if self.step < len(self.sample.ids) else None
-        self.shown = frequent_followers(lab.model, [self.context], 10 if settings.unit == "char" else 8)
-        self.earlier_picks = {step: token for step, token in self.picks.items() if step < self.step}
+    def __init__(self, experiment: Experiment) -> None:
+        data, state, model = experiment.data, experiment.settings.stepping, experiment.fitted.ngram
+        self.sample, self.picks = picks.sample_with_picks(
+            experiment, experiment.affordable(max(state.step, state.reached) + 1)
+        )
+        ids = self.sample.ids
+        self.step = min(state.step, len(ids) - (self.sample.stop_reason != DEAD_END))
+        self.context = model.context((*self.sample.history, *ids[: self.step]))
+        self.row = SmoothedRow.of_context(model, self.context)
+        self.drawn_from = experiment.decoding.apply(self.row.after)
+        self.token = ids[self.step] if self.step < len(ids) else None
+        self.shown = common_followers(data, (self.context,), 10 if data.vocab.tokeniser.rules.keeps_spaces else 8)
+        if self.token is not None and self.token not in self.shown:
+            self.shown = [*self.shown[:-1], self.token]
+
+    def picks_before(self, step: int) -> dict[int, int]:
+        return {at: token for at, token in self.picks.items() if at < step}
 
 
-def decision(lab: Lab) -> Decision:
-    return lab.once(Decision)
-
-
-def text_so_far(lab: Lab) -> Content:
-    now, settings = decision(lab), lab.settings
-    spans = [Span(settings.prompt, "given large")] if settings.prompt else []
-    for step, token in enumerate(now.sample.tokens):
-        style = "chip large" + " focus" * (step == now.step) + " picked" * (step in now.picks)
-        spans.append(Span(visible(token), style, "Why this token?", {"step": step, "reached": len(now.sample.ids) - 1}))
-    if now.sample.stop_reason != "length cap":
-        spans.append(Span(STOP_REASONS[now.sample.stop_reason], "tag"))
-    last = len(now.sample.ids) - 1
-    can_go_on = now.sample.stop_reason == "length cap" and last + 1 < lab.affordable(int(limits("step")[1]) + 1)
-    ahead = min(last + 20, int(limits("step")[1]))
-    kept_picks = write_picks(lab, {step: token for step, token in now.picks.items() if step < last})
-    undo = {"step": max(0, last - (last not in now.picks)), "reached": 0, "picks": kept_picks}
+def text_so_far(experiment: Experiment) -> Content:
+    now, vocab, draw = experiment.once(Decision), experiment.data.vocab, experiment.settings.draw
+    sample, last = now.sample, len(now.sample.ids) - 1
+    spans = [Span(draw.prompt, "given large")] if draw.prompt else []
+    for step, token in enumerate(sample.tokens):
+        styles = {"chip": True, "large": True, "focus": step == now.step, "picked": step in now.picks}
+        style = " ".join(name for name, applies in styles.items() if applies)
+        spans.append(Span(visible(token), style, "Why this token?", {"step": step, "reached": last}))
+    if sample.stop_reason != LENGTH_CAP:
+        was_picked = last in now.picks and sample.stop_reason != DEAD_END
+        spans.append(Span("you picked ⟨eos⟩" if was_picked else STOP_REASONS[sample.stop_reason], "tag"))
+    can_go_on = sample.stop_reason == LENGTH_CAP and last + 1 < experiment.affordable(_LAST_STEP + 1)
+    earlier = picks.write(vocab, sample, now.picks_before(last))
+    undo = {"step": max(0, last - (last not in now.picks)), "reached": 0, "picks": earlier}
     actions = [
         Action("Step", {"step": last + 1} if can_go_on else None),
-        Action("20 steps", {"step": ahead} if can_go_on else None),
+        Action("20 steps", {"step": min(last + 20, _LAST_STEP)} if can_go_on else None),
         Action("Undo", undo if last > 0 or now.picks else None),
-        Action("New sample", {**(new_sample(lab).changes or {}), "step": 0, "reached": 0}),
+        Action("New sample", {"seed": next_seed(draw.seed), "step": 0, "reached": 0}),
     ]
-    return Content("The text so far: click a token to see why it was chosen", lines=[spans], actions=actions)
+    title = "The text so far: click a token to see why it was chosen"
+    return Content(title, unknown_note(vocab, draw.prompt), lines=[Passage(spans)], actions=actions)
 
 
-def _stage(lab: Lab, title: str, values: Floats | Ints, name: str, colour: str, reading: Reading) -> Content:
-    now = decision(lab)
-    labels = token_labels(lab.vocabulary, now.shown)
-    picks = [
-        {"picks": write_picks(lab, now.earlier_picks | {now.step: token}), "step": now.step, "reached": 0}
-        for token in now.shown.tolist()
+def _stage(experiment: Experiment, title: str, series: Series, readout: Readout, top: float, note: str = "") -> Content:
+    now, vocab = experiment.once(Decision), experiment.data.vocab
+    values: Floats | Ints = np.asarray(series.values)
+    overrules = [
+        {
+            "picks": picks.write(vocab, now.sample, now.picks_before(now.step) | {now.step: token}),
+            "step": now.step,
+            "reached": 0,
+        }
+        for token in now.shown
     ]
-    top = max(1, int(values.max())) if name == "count" else steady_top(now.row.counts)
-    drawn = bars(labels, [Series(name, values[now.shown], colour)], name.capitalize(), top)
+    chosen = None if now.token is None else now.shown.index(now.token)
+    shown = [series._replace(values=values[now.shown])]
+    drawn = bars(token_labels(vocab, now.shown), shown, series.name.capitalize(), top, marked=chosen)
     drawn["layout"]["hovermode"] = "x"  # a click anywhere in a token's column picks it, however short its bar
-
-    def data() -> pd.DataFrame:
-        return pd.DataFrame({"token": token_labels(lab.vocabulary, range(len(values))), name: values})
-
     return Content(
-        title, readings=[reading], figure=drawn, clicks={"x": picks} if now.token is not None else None, data=data
-    )
-
-
-def _entropy(lab: Lab, distribution: Floats) -> Reading:
-    return Reading(f"Entropy ({log_unit(lab.settings)})", loss_text(entropy(distribution), lab.settings))
-
-
-def counted(lab: Lab) -> Content:
-    now = decision(lab)
-    title = f"1 · Counts after “{context_label(lab.vocabulary, now.context)}”"
-    return _stage(
-        lab,
         title,
-        now.row.counts,
-        "count",
-        TRAINING,
-        Reading("Total", f"{now.row.total:,}"),
+        note,
+        [readout],
+        drawn,
+        clicks=None if now.token is None else {"x": overrules},
+        chosen=(chosen, None),
+        data=lambda: pd.DataFrame({"token": token_labels(vocab, range(len(values))), series.name: values}),
     )
 
 
-def smoothed(lab: Lab) -> Content:
-    row = decision(lab).row.after
-    reading = _entropy(lab, row) if lab.smoothing.sums_to_one else Reading("Scores, which sum to", number(row.sum()))
-    return _stage(lab, "2 · Smoothed", row, value_name(lab), MODEL, reading)
+def _entropy(experiment: Experiment, distribution: Floats) -> Readout:
+    settings = experiment.settings
+    return Readout(f"Entropy ({log_unit(settings)})", loss_text(entropy(distribution), settings))
 
 
-def tempered(lab: Lab) -> Content:
-    row = decision(lab).drawn_from
-    return _stage(lab, "3 · Tempered and cut", row, "probability", DRAW_COLOUR, _entropy(lab, row))
+def counted(experiment: Experiment) -> Content:
+    now = experiment.once(Decision)
+    title = f"1 · Counts after “{context_label(experiment.data.vocab, now.context)}”"
+    series, total = Series("count", now.row.counts, TRAINING), Readout("Total", f"{now.row.total:,}")
+    return _stage(experiment, title, series, total, max(1, int(now.row.counts.max())), counted_note(experiment.data))
 
 
-def landing(lab: Lab) -> Content:
-    now = decision(lab)
+def smoothed(experiment: Experiment) -> Content:
+    row = experiment.once(Decision).row
+    readout = Readout("Scores, which sum to", number(row.after.sum()))
+    if experiment.model.sums_to_one:
+        readout = _entropy(experiment, row.after)
+    series = Series(value_name(experiment), row.after, MODEL)
+    return _stage(experiment, "2 · Smoothed", series, readout, steady_top(row.counts))
+
+
+def tempered(experiment: Experiment) -> Content:
+    now = experiment.once(Decision)
+    series, readout = Series("probability", now.drawn_from, DRAW), _entropy(experiment, now.drawn_from)
+    return _stage(experiment, "3 · Tempered and cut", series, readout, steady_top(now.row.counts))
+
+
+def landing(experiment: Experiment) -> Content:
+    now, vocab = experiment.once(Decision), experiment.data.vocab
     if now.token is None:
         return Content(
             "4 · No draw", lines=[[Span("Nothing ever followed this context, so generation stops.", "remark")]]
@@ -146,41 +143,36 @@ def landing(lab: Lab) -> Content:
     separate = np.append(largest(now.drawn_from, _STRETCHES), now.token)
     starts = np.unique(np.concatenate([[0, len(now.drawn_from)], separate, separate + 1]))
     names = [
-        visible(lab.vocabulary[start])
-        if stop - start == 1
-        else f"{np.count_nonzero(now.drawn_from[start:stop]):,} rarer"
+        visible(vocab[start]) if stop - start == 1 else f"{np.count_nonzero(now.drawn_from[start:stop]):,} rarer"
         for start, stop in zip(starts.tolist(), starts[1:].tolist(), strict=False)
     ]
-    label, (low, high) = visible(lab.vocabulary[now.token]), edges[now.token : now.token + 2]
-    title = (
-        f"4 · The draw {uniform:.4f} falls between {low:.4f} and {high:.4f}, which is “{label}”. "
-        "Click a bar above to overrule it."
+    label, (low, high) = visible(vocab[now.token]), edges[now.token : now.token + 2]
+    title = sentences(
+        f"4 · The draw {uniform:.4f} falls between {low:.4f} and {high:.4f}, which is “{label}”.",
+        "Click a bar above to overrule it.",
     )
     if now.step in now.picks:
-        title = (
-            f"4 · The draw was {uniform:.4f}, but you picked “{label}”, which "
-            f"had probability {number(now.drawn_from[now.token])}."
-        )
+        probability = number(now.drawn_from[now.token])
+        title = f"4 · The draw was {uniform:.4f}, but you picked “{label}”, which had probability {probability}."
     return Content(title, figure=cumulative_bar(edges[starts], names, uniform, int(starts.searchsorted(now.token))))
 
 
-def prompt_controls(desk: Desk) -> None:
-    controls.text(desk, "prompt", "Prompt", width=220)
-    controls.whole_number(desk, "seed", "Seed", 110)
-
-
-def stepping_view(desk: Desk, tools: Tools) -> None:
-    with tools:
-        prompt_controls(desk)
-    panel(
-        desk,
+STEPPING = View(
+    "stepping",
+    "One token at a time",
+    lambda experiment: Panel(
         "sliders sliders sliders / text text text / counted smoothed tempered / landing landing landing",
+        {
+            "text": Cell(text_so_far, THE_DRAW),
+            "counted": Cell(counted, THE_DRAW),
+            "smoothed": Cell(smoothed, THE_DRAW),
+            "tempered": Cell(tempered, THE_DRAW),
+            "landing": Cell(landing, THE_DRAW),
+        },
+        [*experiment.fitted.spec.sliders, TEMPERATURE, TOP_K, TOP_P],
         columns="1fr 1fr 1fr",
         rows="auto minmax(84px, 20fr) minmax(160px, 55fr) minmax(104px, 25fr)",
-        sliders=[smoothing_slider(desk.settings), TEMPERATURE, TOP_K, TOP_P],
-        text=Cell(text_so_far, DRAW),
-        counted=Cell(counted, DRAW),
-        smoothed=Cell(smoothed, DRAW),
-        tempered=Cell(tempered, DRAW),
-        landing=Cell(landing, DRAW),
-    )
+    ),
+    lambda experiment: PROMPT_CONTROLS,
+    owns=("stepping",),
+)

@@ -4,96 +4,107 @@ import numpy as np
 import pandas as pd
 
 from lm.arrays import Ints
-from lm.decoding import standard_errors, two_standard_errors
-from lm.experiments import truth
-from lm.experiments.truth import Population
+from lm.experiments.monte_carlo import two_standard_errors
+from lm.experiments.truth import Population, Trial
 from ngram_explorer.figures.bars import Series, bars
 from ngram_explorer.figures.curves import curves, log_axis
 from ngram_explorer.figures.scatter import estimates
 from ngram_explorer.figures.style import DRAW, MODEL, NEUTRAL
-from ngram_explorer.labels import loss_text, loss_unit, number
-from ngram_explorer.layout import controls
-from ngram_explorer.layout.controls import Tools
-from ngram_explorer.live.content import Content, Line, Reading, Span
-from ngram_explorer.live.frames import Cell
-from ngram_explorer.live.panel import panel
-from ngram_explorer.live.sliders import ALPHA, DRAWS, TEMPERATURE, TRAINING_SIZE
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.storage.cache import CACHE
-from ngram_explorer.views.playground import new_sample
-from ngram_explorer.visit import Desk
+from ngram_explorer.labels import loss_text, loss_unit, number, quantity, sentences
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state.groups import Truth
+from ngram_explorer.state.methods import ALPHA
+from ngram_explorer.state.sliders import DRAWS, TEMPERATURE, TRAINING_SIZE, Slider
+from ngram_explorer.storage.cache import shared
+from ngram_explorer.views import populations
+from ngram_explorer.views.content import Content, Line, Readout, Span
+from ngram_explorer.views.controls import Control, Segments, TextBox
+from ngram_explorer.views.losses import as_table
+from ngram_explorer.views.passages import new_sample
+from ngram_explorer.views.view import Cell, Panel, View
 
 _ALL = {"alpha", "training_size", "temperature", "draws"}
 _SIZES = [int(size) for size in TRAINING_SIZE.stops]
-_DRAW_SEED = 7_654_321  # keeps the draws independent of the training sample
 _SCATTER_WORK = 200_000  # observations, over all repeated training sets
 
 
-class Experiment:
-    def __init__(self, lab: Lab) -> None:
-        self.settings = settings = lab.settings
-        is_chain = settings.population == "chain"
-        self.population = population = (
-            Population.chain(settings.chain) if is_chain else Population.categorical(settings.truth)
-        )
-        names = population.names
-        self.labels = [f"{before} → {after}" for before in names for after in names] if is_chain else names
-        self.is_typed = bool(settings.observed) and not is_chain
-        if self.is_typed:
-            self.counts = truth.parse_counts(settings.observed, len(names))
-        else:
-            (self.counts,) = population.observe([settings.training_size], settings.seed)
-        self.fitted = truth.fit(self.counts, settings.alpha)
-        self.drawn_from = truth.tempered(self.fitted, settings.temperature)
-
-    def draw(self, sizes: list[int]) -> list[Ints]:
-        return truth.draw_counts(self.drawn_from, self.population.row_weights, sizes, self.settings.seed + _DRAW_SEED)
+def _typed(truth: Truth) -> tuple[bool, str]:
+    """Whether the population is a chain, and its description."""
+    return (True, truth.chain) if truth.population == "chain" else (False, truth.truth)
 
 
-def _drawn(lab: Lab) -> Ints:
-    return lab.once(Experiment).draw([lab.settings.draws])[0]
+@shared
+def _population(is_chain: bool, typed: str) -> Population:
+    return populations.chain(typed) if is_chain else populations.categorical(typed)
 
 
-def three_distributions(lab: Lab) -> Content:
-    now, drawn = lab.once(Experiment), lab.once(_drawn)
-    shares = truth.fit(drawn, alpha=0).ravel()
-    error = standard_errors(now.drawn_from, np.maximum(drawn.sum(axis=1, keepdims=True), 1)).ravel()
+@shared
+def _growing_sample(is_chain: bool, typed: str, seed: int) -> list[Ints]:
+    return _population(is_chain, typed).observe(_SIZES, seed)
+
+
+def _has_own_counts(truth: Truth) -> bool:
+    return bool(truth.observed) and truth.population != "chain"
+
+
+def _outcomes(population: Population) -> list[str]:
+    names = population.names
+    return [f"{before} → {after}" for before in names for after in names] if len(population.rows) > 1 else names
+
+
+def _trial(experiment: Experiment) -> Trial:
+    settings, truth = experiment.settings, experiment.settings.truth
+    population = _population(*_typed(truth))
+    if _has_own_counts(truth):
+        counts = populations.counts(truth.observed, len(population.names))
+    else:
+        (counts,) = population.observe([truth.training_size], settings.draw.seed)
+    return Trial(population, counts, settings["alpha"], settings.draw.temperature, settings.draw.seed)
+
+
+def _drawn(experiment: Experiment) -> Ints:
+    return experiment.once(_trial).draw([experiment.settings.repeats.draws])[0]
+
+
+def three_distributions(experiment: Experiment) -> Content:
+    trial, drawn = experiment.once(_trial), experiment.once(_drawn)
+    labels, (shares, errors) = _outcomes(trial.population), (each.ravel() for each in trial.frequencies(drawn))
     series = [
-        Series("population", now.population.rows.ravel(), NEUTRAL),
-        Series("fitted", now.fitted.ravel(), MODEL),
-        Series("drawn", shares, DRAW, *two_standard_errors(shares, error)),
+        Series("population", trial.population.rows.ravel(), NEUTRAL),
+        Series("fitted", trial.fitted.ravel(), MODEL),
+        Series("drawn", shares, DRAW, *two_standard_errors(shares, errors)),
     ]
-    readings = [
-        Reading("Population", "", NEUTRAL),
-        Reading("Fitted model", "", MODEL),
-        Reading("Draws ± 2 standard errors", "", DRAW),
-    ]
-    columns = {"outcome": now.labels, "training count": now.counts.ravel()} | {
-        each.name: each.values for each in series
-    }
+    stopped_early = drawn.sum() < experiment.settings.repeats.draws
     return Content(
         "Three distributions",
-        f"The training counts are {', '.join(map(number, now.counts.ravel().tolist()))}."
-        + f" The draws stopped after {drawn.sum():,}, at a row with no counts."
-        * bool(drawn.sum() < lab.settings.draws),
-        readings,
-        bars(now.labels, series, "Probability", 1, decimals=3 if len(now.labels) <= 4 else None),
-        actions=[new_sample(lab)],
-        data=lambda: pd.DataFrame(columns),
+        sentences(
+            f"The training counts are {', '.join(map(number, trial.counts.ravel().tolist()))}.",
+            f"The draws stopped after {drawn.sum():,}, at a row with no counts." if stopped_early else "",
+        ),
+        [
+            Readout("Population", "", NEUTRAL),
+            Readout("Fitted model", "", MODEL),
+            Readout("Draws ± 2 standard errors", "", DRAW),
+        ],
+        bars(labels, series, "Probability", 1, decimals=3 if len(labels) <= 4 else None),
+        actions=[new_sample(experiment)],
+        data=lambda: as_table("outcome", labels, [Series("training count", trial.counts.ravel(), ""), *series]),
     )
 
 
-def accounts(lab: Lab) -> Content:
-    now, settings = lab.once(Experiment), lab.settings
-    population, expected = now.population, now.population.expected_loss(now.fitted)
+def accounts(experiment: Experiment) -> Content:
+    trial, settings = experiment.once(_trial), experiment.settings
+    expected, sampling = trial.population.expected_loss(trial.fitted), trial.sampling_error(experiment.once(_drawn))
 
     def entry(value: str, name: str, meaning: str) -> Line:
         return [Span(f"{value}  {name}", "given"), Span(f"\n{meaning}", "remark small")]
 
-    estimation = population.distance(now.fitted, population.rows)
-    sampling = truth.sampling_error(lab.once(_drawn), now.drawn_from)
     lines = [
-        entry(f"{estimation:.3f}", "estimation error", "From the model to the population. Only more data removes it."),
+        entry(
+            f"{trial.estimation_error:.3f}",
+            "estimation error",
+            "From the model to the population. Only more data removes it.",
+        ),
         entry(
             f"{sampling:.3f}", "sampling error", "From the draws to what they were drawn from. More draws remove it."
         ),
@@ -110,32 +121,31 @@ def accounts(lab: Lab) -> Content:
 
 def _error_curves(title: str, note: str, axis: str, series: list[Series]) -> Content:
     drawn = curves(_SIZES, series, log_axis(axis), "Distance", span=(0, 0.9), dots=True)
-    columns = {axis: _SIZES} | {each.name: list(each.values) for each in series}
-    return Content(
-        title, note, [Reading(each.name, "", each.colour) for each in series], drawn, data=lambda: pd.DataFrame(columns)
-    )
+    readouts = [Readout(each.name, "", each.colour) for each in series]
+    return Content(title, note, readouts, drawn, data=lambda: as_table(axis, _SIZES, series))
 
 
-def more_draws(lab: Lab) -> Content:
-    now = lab.once(Experiment)
-    drawn, population = now.draw(_SIZES), now.population
+def more_draws(experiment: Experiment) -> Content:
+    trial = experiment.once(_trial)
+    drawn = trial.draw(_SIZES)
     series = [
-        Series("Draws to model", [truth.sampling_error(counts, now.drawn_from) for counts in drawn], DRAW),
-        Series(
-            "Draws to population", [population.distance(truth.fit(c, alpha=0), population.rows) for c in drawn], NEUTRAL
-        ),
+        Series("Draws to model", list(map(trial.sampling_error, drawn)), DRAW),
+        Series("Draws to population", [trial.population.estimation_error(each, alpha=0) for each in drawn], NEUTRAL),
     ]
-    note = "The draws close in on the model that made them, so their distance from the population levels off."
-    note += " The model here is reshaped by the temperature." * (lab.settings.temperature != 1)
-    return _error_curves(f"More draws, from a model of {now.counts.sum():,} observations", note, "Draws", series)
-
-
-def more_data(lab: Lab) -> Content:
-    population, settings = lab.once(Experiment).population, lab.settings
-    observed = CACHE.get(
-        ("observed", population.rows.tobytes(), settings.seed), lambda: population.observe(_SIZES, settings.seed)
+    note = sentences(
+        "The draws close in on the model that made them, so their distance from the population levels off.",
+        "The model here is reshaped by the temperature." if experiment.settings.draw.temperature != 1 else "",
     )
-    errors = [population.distance(truth.fit(counts, settings.alpha), population.rows) for counts in observed]
+    title = f"More draws, from a model of {quantity(int(trial.counts.sum()), 'observation')}"
+    return _error_curves(title, note, "Draws", series)
+
+
+def more_data(experiment: Experiment) -> Content:
+    settings, typed = experiment.settings, _typed(experiment.settings.truth)
+    population = _population(*typed)
+    errors = [
+        population.estimation_error(each, settings["alpha"]) for each in _growing_sample(*typed, settings.draw.seed)
+    ]
     note = (
         "Only new observations bring the model closer to the population. "
         "This is one run, so it need not improve at every step."
@@ -143,58 +153,67 @@ def more_data(lab: Lab) -> Content:
     return _error_curves("More training data", note, "Training size", [Series("Model to population", errors, MODEL)])
 
 
-def repeated_fits(lab: Lab) -> Content:
-    now, settings = lab.once(Experiment), lab.settings
-    times = int(np.clip(_SCATTER_WORK // settings.training_size, 10, 200 // len(now.population.rows)))
-    fits = now.population.repeated_fits(settings.training_size, settings.alpha, times, settings.seed).reshape(times, -1)
+def repeated_fits(experiment: Experiment) -> Content:
+    settings, size = experiment.settings, experiment.settings.truth.training_size
+    population = _population(*_typed(settings.truth))
+    times = int(np.clip(_SCATTER_WORK // size, 10, 200 // len(population.rows)))
+    fits = population.repeated_fits(size, settings["alpha"], times, settings.draw.seed).reshape(times, -1)
     return Content(
-        f"{times} training sets of {settings.training_size:,} observations each",
+        f"{times} training sets of {quantity(size, 'observation')} each",
         "More data narrows the scatter. "
         "So does a larger alpha, but by pulling every fit towards uniform and away from the truth.",
-        [Reading("Population", "", NEUTRAL), Reading("One fit", "", MODEL)],
-        estimates(now.labels, fits, now.population.rows.ravel()),
-        actions=[new_sample(lab, "New training sets")],
-        data=lambda: pd.DataFrame(fits, columns=now.labels),
+        [Readout("Population", "", NEUTRAL), Readout("One fit", "", MODEL)],
+        estimates(_outcomes(population), fits, population.rows.ravel()),
+        actions=[new_sample(experiment, "New training sets")],
+        data=lambda: pd.DataFrame(fits, columns=_outcomes(population)),
     )
 
 
-def _editor(desk: Desk, tools: Tools, *, counts: bool = True) -> bool:
-    """Draw the population's controls. True if the training counts are typed in."""
-    with tools:
-        controls.segments(desk, "population", "Population", {"categorical": "Categories", "chain": "Markov chain"})
-        if desk.settings.population == "chain":
-            controls.text(desk, "chain", "Each state, then its weights for moving to each state")
-            return False
-        controls.text(desk, "truth", "Each category and its true weight")
-        if counts:
-            controls.text(desk, "observed", "Your own counts", placeholder="optional", width=130)
-    return counts and bool(desk.settings.observed)
+def _population_controls(experiment: Experiment) -> list[Control]:
+    kind = Segments("population", "Population", {"categorical": "Categories", "chain": "Markov chain"})
+    if experiment.settings.truth.population == "chain":
+        return [kind, TextBox("chain", "Each state, then its weights for moving to each state")]
+    return [kind, TextBox("truth", "Each category and its true weight")]
 
 
-def distributions_view(desk: Desk, tools: Tools) -> None:
-    sliders = [None if _editor(desk, tools) else TRAINING_SIZE, ALPHA, TEMPERATURE, DRAWS]
-    panel(
-        desk,
-        ("sliders sliders / distributions accounts"),
+def _trial_controls(experiment: Experiment) -> list[Control]:
+    counts = [TextBox("observed", "Your own counts", 130, "optional")]
+    return [*_population_controls(experiment), *([] if experiment.settings.truth.population == "chain" else counts)]
+
+
+def _trial_sliders(experiment: Experiment) -> list[Slider]:
+    experiment.once(_trial)  # a mistyped population gets one message, not one in each cell
+    return [*([] if _has_own_counts(experiment.settings.truth) else [TRAINING_SIZE]), ALPHA, TEMPERATURE]
+
+
+DISTRIBUTIONS = View(
+    "truth",
+    "Three distributions",
+    lambda experiment: Panel(
+        "sliders sliders / distributions accounts",
+        {"distributions": Cell(three_distributions, _ALL), "accounts": Cell(accounts, _ALL)},
+        [*_trial_sliders(experiment), DRAWS],
         columns="13fr 7fr",
-        sliders=sliders,
-        distributions=Cell(three_distributions, _ALL),
-        accounts=Cell(accounts, _ALL),
-    )
-
-
-def errors_view(desk: Desk, tools: Tools) -> None:
-    sliders = [None if _editor(desk, tools) else TRAINING_SIZE, ALPHA, TEMPERATURE]
-    panel(
-        desk,
+    ),
+    _trial_controls,
+    owns=("truth", "repeats"),
+)
+ERRORS = View(
+    "truth-errors",
+    "Two errors",
+    lambda experiment: Panel(
         "sliders sliders / draws observations",
+        {"draws": Cell(more_draws, _ALL), "observations": Cell(more_data, {"alpha"})},
+        _trial_sliders(experiment),
         columns="1fr 1fr",
-        sliders=sliders,
-        draws=Cell(more_draws, _ALL),
-        observations=Cell(more_data, {"alpha"}),
-    )
-
-
-def scatter_view(desk: Desk, tools: Tools) -> None:
-    _editor(desk, tools, counts=False)
-    panel(desk, "sliders / fits", columns="1fr", sliders=[TRAINING_SIZE, ALPHA], fits=Cell(repeated_fits, _ALL))
+    ),
+    _trial_controls,
+    owns=("truth",),
+)
+SCATTER = View(
+    "truth-scatter",
+    "Repeated fits",
+    lambda experiment: Panel("sliders / fits", {"fits": Cell(repeated_fits, _ALL)}, [TRAINING_SIZE, ALPHA]),
+    _population_controls,
+    owns=("truth",),
+)

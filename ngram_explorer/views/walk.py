@@ -6,89 +6,92 @@ from lm.ngram.transitions import pair_positions, tally_so_far
 from lm.text.encoded import Text
 from ngram_explorer.figures.heatmap import transition_heatmap
 from ngram_explorer.labels import token_labels
-from ngram_explorer.layout import controls
-from ngram_explorer.layout.controls import Tools
-from ngram_explorer.live.content import Content, Line, Span
-from ngram_explorer.live.frames import Cell
-from ngram_explorer.live.panel import panel
-from ngram_explorer.live.sliders import Slider
-from ngram_explorer.results.experiment import Lab
-from ngram_explorer.visit import Desk
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.splits import Rule
+from ngram_explorer.state.settings import limits
+from ngram_explorer.state.sliders import Slider
+from ngram_explorer.views.content import Content, Line, Passage, Span
+from ngram_explorer.views.controls import TextBox
+from ngram_explorer.views.view import Cell, Panel, View
 
-_EXAMPLES = ("the cat saw the dog and the cat saw the bird", "the cat sat on the mat")
+_LETTERS_EXAMPLE, _WORDS_EXAMPLE = "the cat sat on the mat", "the cat saw the dog and the cat saw the bird"
 
 
-def short_text(lab: Lab) -> Text:
-    """The typed text, or else the lesson's sentences or an example."""
-    tokeniser = lab.tokeniser
-    example = [_EXAMPLES[tokeniser.unit == "char"]]
-    documents = (
-        [lab.settings.walk]
-        if lab.settings.walk
-        else lab.training.documents
-        if lab.has_fixed_split and tokeniser.unit != "char"
-        else example
+class Tally:
+    """The typed text, or else the lesson's sentences or an example, counted up to one pair."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        data, settings = experiment.data, experiment.settings
+        tokeniser = lm.Tokeniser(settings.tokens.unit, settings.tokens.lowercase)
+        self.is_example = False
+        if settings.walk.walk:
+            documents = [settings.walk.walk]
+        elif data.plan.rule is Rule.LESSON and not tokeniser.rules.keeps_spaces:
+            documents = data.training.documents
+        else:
+            documents, self.is_example = [_LETTERS_EXAMPLE if tokeniser.rules.keeps_spaces else _WORDS_EXAMPLE], True
+        self.text = Text.for_training(documents, tokeniser, settings.tokens.markers, unknown=False)
+        self.seconds = pair_positions(self.text).tolist()[: int(limits("walked")[1])]
+        if not self.seconds:
+            raise InputError("Type at least two tokens, to make a pair.")
+        self.pairs = min(settings.walk.walked, len(self.seconds))
+        self.latest = self.seconds[self.pairs - 1] if self.pairs else None
+        self.counts = tally_so_far(self.text, self.pairs)
+
+
+def _style(position: int, latest: int | None) -> str:
+    if latest in (position, position + 1):
+        return "chip large focus"
+    return "chip large faint" if position > (latest or 0) else "chip large"
+
+
+def text_so_far(experiment: Experiment) -> Content:
+    tally = experiment.once(Tally)
+    text, vocab = tally.text, tally.text.vocab
+    lines: list[Line] = []
+    if tally.latest is not None:
+        pair = text.ids[tally.latest - 1 : tally.latest + 1]
+        (first, second), count = token_labels(vocab, pair), tally.counts[tuple(pair)]
+        lines.append([Span(f"“{second}” follows “{first}”: add one to that cell, making {count}.", "given")])
+    for start, stop in zip(text.edges.tolist(), text.edges[1:].tolist(), strict=False):
+        shown = range(start + (not vocab.markers), stop)
+        labels = token_labels(vocab, text.ids[shown.start : stop])
+        lines.append(Passage(Span(label, _style(at, tally.latest)) for at, label in zip(shown, labels, strict=True)))
+    note = "This is an example, not your corpus." if tally.is_example else ""
+    if tally.pairs == len(tally.seconds):
+        note = "That was the last pair. The table is the finished model."
+    return Content(f"Pair {tally.pairs} of {len(tally.seconds)}", note, lines=lines)
+
+
+def table_so_far(experiment: Experiment) -> Content:
+    tally = experiment.once(Tally)
+    text, vocab, latest = tally.text, tally.text.vocab, tally.latest
+    rows = [vocab.bos] * vocab.markers + list(range(len(vocab.types)))
+    most = max(3, int(tally_so_far(text, len(tally.seconds)).max()))
+    selected = (None, None) if latest is None else (rows.index(text.ids[latest - 1]), int(text.ids[latest]))
+    labels, counts = (token_labels(vocab, ids) for ids in (rows, range(vocab.size))), tally.counts[rows, : vocab.size]
+    drawn = transition_heatmap(
+        next(labels), next(labels), counts, None, "count", most=most, most_numbered=24, selected=selected
     )
-    text = lm.fit(
-        documents, tokeniser.unit, lowercase=tokeniser.lowercase, markers=lab.settings.markers, unknown=False
-    ).training
-    if not len(pair_positions(text)):
-        raise InputError("Type at least two tokens, to make a pair.")
-    return text
+    return Content("The bigram counts so far", figure=drawn)
 
 
-def walk_view(desk: Desk, tools: Tools) -> None:
-    with tools:
-        controls.text(
-            desk,
-            "walk",
-            "Your own short text",
-            placeholder="Type a few words to count instead of the example",
-            width=420,
-        )
-    text = short_text(desk.lab())
-    vocabulary, seconds = text.vocabulary, pair_positions(text).tolist()
-    rows = [vocabulary.bos] * vocabulary.markers + list(range(len(vocabulary.types)))
-    most = int(tally_so_far(text, len(seconds)).max())
-
-    def latest(lab: Lab) -> tuple[int, int | None]:
-        steps = min(lab.settings.walked, len(seconds))
-        return steps, seconds[steps - 1] if steps else None
-
-    def reading(lab: Lab) -> Content:
-        steps, second = latest(lab)
-        lines: list[Line] = []
-        for start, stop in zip(text.edges.tolist(), text.edges[1:].tolist(), strict=False):
-            shown = range(start + (not vocabulary.markers), stop)
-            styles = ("focus" if second in (at, at + 1) else "faint" * (at > (second or 0)) for at in shown)
-            labels = token_labels(vocabulary, text.ids[shown.start : stop])
-            lines.append([Span(label, f"chip large {style}") for label, style in zip(labels, styles, strict=True)])
-        if second is not None:
-            first_label, second_label = token_labels(vocabulary, text.ids[second - 1 : second + 1])
-            count = tally_so_far(text, steps)[text.ids[second - 1], text.ids[second]]
-            lines.insert(
-                0, [Span(f"“{second_label}” follows “{first_label}”: add one to that cell, making {count}.", "given")]
-            )
-        note = "That was the last pair. The table is the finished model." * (steps == len(seconds))
-        return Content(f"Pair {steps} of {len(seconds)}", note, lines=lines)
-
-    def table(lab: Lab) -> Content:
-        steps, second = latest(lab)
-        counts = tally_so_far(text, steps)[rows, : vocabulary.size]
-        selected = (None, None) if second is None else (rows.index(text.ids[second - 1]), int(text.ids[second]))
-        labels = token_labels(vocabulary, rows), token_labels(vocabulary, range(vocabulary.size))
-        return Content(
-            "The bigram counts so far",
-            figure=transition_heatmap(
-                *labels, counts, None, "count", most=max(most, 3), most_numbered=24, selected=selected
-            ),
-        )
-
-    panel(
-        desk,
+def _panel(experiment: Experiment) -> Panel:
+    stops = tuple(range(len(experiment.once(Tally).seconds) + 1))
+    return Panel(
         "sliders tally / text tally",
+        {"text": Cell(text_so_far, {"walked"}), "tally": Cell(table_so_far, {"walked"})},
+        [Slider("walked", "Pairs counted", stops, "", playable=True)],
         columns="2fr 3fr",
-        sliders=[Slider("walked", "Pairs counted", tuple(range(len(seconds) + 1)), playable=True)],
-        text=Cell(reading, {"walked"}),
-        tally=Cell(table, {"walked"}),
     )
+
+
+WALK = View(
+    "walk",
+    "Step by step",
+    _panel,
+    lambda experiment: [
+        TextBox("walk", "Your own short text", 420, "Type a few words to count instead of the example")
+    ],
+    owns=("walk",),
+)

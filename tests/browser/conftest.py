@@ -35,7 +35,7 @@ def new_tab(browser, server):
     contexts, faults = [], []
 
     def make(url=server.url, **options):
-        contexts.append(browser.new_context(viewport=PROJECTOR, **options))
+        contexts.append(browser.new_context(**{"viewport": PROJECTOR} | options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda r: urlsplit(r.url).hostname in (None, "127.0.0.1") or faults.append(r.url))

@@ -7,7 +7,11 @@ from urllib.parse import parse_qsl, urlsplit
 from benchmarks.harness import settle
 
 INPUTS = Path(__file__).parent.parent / "inputs"
-PANEL_TOKEN = "document.querySelector('.live-panel')?.parentElement.livePanel.data.token"
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+
+
+def as_file(name, text):
+    return {"name": name, "mimeType": "text/plain", "buffer": text if isinstance(text, bytes) else text.encode()}
 
 
 class Tab:
@@ -21,11 +25,9 @@ class Tab:
     @contextmanager
     def changing(self):
         """Wait for what is done inside to reach the address and the screen."""
-        before, panel = self.page.url, self.page.evaluate(PANEL_TOKEN)
+        before = self.page.url
         yield
         self.page.wait_for_function("before => location.href !== before", arg=before)
-        # The address changes as a rerun starts, and the panel gets a new token only as it ends.
-        self.page.wait_for_function(f"old => !old || {PANEL_TOKEN} !== old", arg=panel)
         settle(self.page)
 
     @property
@@ -52,6 +54,21 @@ class Tab:
         with self.changing():
             self.page.get_by_role("radio", name=name, exact=True).click()
 
+    def section(self, name):
+        with self.changing():
+            self.page.get_by_role("tab", name=name).click()
+
+    def reload(self):
+        self.page.reload()
+        settle(self.page)
+
+    def options(self, setting):
+        self.page.locator(f".st-key-set-{setting}").get_by_role("combobox").click()
+        self.page.get_by_role("option").first.wait_for()
+        found = self.page.get_by_role("option").all_inner_texts()
+        self.page.keyboard.press("Escape")
+        return found
+
     def select(self, setting, option):
         with self.changing():
             self.page.locator(f".st-key-set-{setting}").get_by_role("combobox").click()
@@ -71,10 +88,11 @@ class Tab:
         self.page.get_by_role("heading", name=title, level=1).wait_for()
         settle(self.page)
 
-    def send(self, *files):
+    def send(self, *files, which=0):
         if not self.page.locator("input[type=file]").count():
             self.page.get_by_role("button", name="Upload").click()
-        self.page.locator("input[type=file]").first.set_input_files(list(files))
+        self.page.locator("input[type=file][aria-label]").nth(which).wait_for(state="attached")
+        self.page.locator("input[type=file]").nth(which).set_input_files(list(files))
 
     def upload(self, *files):
         with self.changing():

@@ -2,15 +2,14 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
+from ngram_explorer.lessons.checking import step_values
 from ngram_explorer.lessons.files import lesson_files, read_lesson
-from ngram_explorer.lessons.player import step_values
-from ngram_explorer.views.catalogue import VIEWS
 from tests.browser.tab import INPUTS
 
 
 @pytest.mark.parametrize("key", ["counting", "probabilities", "chatbots"])
 def test_walk_every_step(tab, key):
-    lesson = read_lesson(lesson_files()[key], VIEWS)
+    lesson = read_lesson(lesson_files()[key])
     tab.open("lessons")
     with tab.changing():
         tab.page.locator(f".st-key-start-{key} button").click()
@@ -25,7 +24,7 @@ def test_walk_every_step(tab, key):
                 box.fill(f"{typed:.3g}")
                 box.press("Enter")
                 expect(text).to_contain_text(verdict)
-        tab.button("Show the answer").click()
+        tab.press("Show the answer")
         expect(text).to_contain_text("Answer.")
         expect(tab.page.locator(".live-cell h3").first).to_be_visible()
         settle(tab.page)
@@ -44,7 +43,9 @@ def test_a_lesson_leaves_the_visitors_corpus_and_settings_alone(tab):
     tab.page.get_by_role("slider", name="Alpha").press("Home")
     expect(tab.cell("arithmetic")).to_contain_text("(1 + 0) / (5 + 0 × 9) = 0.2")
     tab.page.get_by_role("button", name="Copy link").click()
-    expect(tab.page.locator("pre code")).to_have_text(f"{tab.url}/lessons?v=1&lesson=probabilities&lesson_step=10")
+    expect(tab.page.locator("pre code")).to_have_text(
+        f"{tab.url}/lessons?v=2&lesson=probabilities&lesson_step=10&adjusted=alpha%3D0.0"
+    )
     tab.go_to("Playground")
     assert tab.traces("heatmap")[0]["z"] == table
 

@@ -23,7 +23,7 @@ def test_every_page_opens_by_its_address_on_a_fresh_server_under_a_base_path(new
         tab = new_tab(f"{server.url}/class/ngrams")
         for path in reversed(PAGES):
             tab.open(path)
-            expect(tab.page.get_by_role("heading", level=1)).to_have_text(
+            expect(tab.page.get_by_role("heading", level=1)).to_contain_text(
                 path.replace("_", " ").capitalize() or "Playground"
             )
             expect(tab.page.locator(".introduction")).to_contain_text("Try:")
@@ -38,7 +38,10 @@ def test_counts_opens_a_cell(tab):
     tab.open("counts?corpus=lesson&sort=alphabet")
     tab.click_at("heatmap", 7, 1)
     expect(tab.cell("arithmetic")).to_contain_text("(2 + 0.5) / (5 + 0.5 × 9) = 0.2632")
-    assert tab.cell("places").locator("p").all_inner_texts() == ["#1data support models", "#6data support learning"]
+    assert tab.cell("places").locator("p").all_inner_texts() == [
+        "line 1data support models",
+        "line 6data support learning",
+    ]
     tab.select("shade", "Log-probabilities")
     tab.type("find_rows", "data")
     assert tab.traces("heatmap")[0]["z"][0][7] == round(math.log(2.5 / 9.5), 3)
@@ -82,7 +85,7 @@ def test_generate_samples_copies_and_monte_carlo(tab):
     expect(tab.cell("samples").locator("p").nth(3)).to_have_text("learning data generate generatedrew ⟨eos⟩")
     tab.open("generate?corpus=lesson&view=several&alpha=0&order=4")
     expect(tab.cell("sources")).to_contain_text("Share of these samples 100%")
-    expect(tab.cell("samples").locator(".copied").first).to_have_attribute("title", re.compile("training document #"))
+    expect(tab.cell("samples").locator(".copied").first).to_have_attribute("title", re.compile("Copied from line "))
     tab.open("generate?corpus=lesson&view=monte-carlo&find_rows=data")
     tab.type("draws", 10000)
     _, probability, frequency, error = next(row for row in tab.rows("numbers") if row[0] == "support")
@@ -110,15 +113,14 @@ def test_evaluate_tunes_on_validation_and_counts_looks_at_the_test_part(tab):
     loss = f"{lm.fit(NAMES.training, order=4, smoothing=lm.AddAlpha(0.1)).score(NAMES.test).loss:.3f}"
     assert loss not in tab.page.locator("body").inner_text()
     reveal = tab.page.get_by_role("button", name="Show the test score")
-    with tab.changing():
-        reveal.click()
+    reveal.click()
     expect(tab.cell("test")).to_contain_text(f"Test loss {loss}")
     tab.type("order", 3)
-    with tab.changing():
-        reveal.click()
+    reveal.click()
+    expect(tab.cell("test")).to_contain_text("Test loss")
     tab.type("order", 4)
     expect(tab.cell("test")).to_contain_text(loss)
-    expect(tab.page.locator(".message")).to_contain_text("looked at on the test part: 2.")
+    expect(tab.cell("test")).to_contain_text("looked at on the test part: 2.")
     tab.choose("Compare two")
     expect(tab.cell("difference")).to_contain_text(re.compile("A is lower by .* unlikely to be chance"))
 
@@ -137,7 +139,7 @@ def test_context(tab):
 
 def test_smoothing(tab):
     tab.open("smoothing?corpus=lesson")
-    tab.type("find_rows", "data")
+    tab.type("after", "data")
     expect(tab.cell("row")).to_contain_text("Given to 6 unseen tokens 31.6%")
     expect(tab.cell("row")).to_contain_text("0.526 × before + 0.474 × uniform")
     tab.open("smoothing?corpus=names&view=ladder&order=3&find_rows=ann&find_columns=a")
@@ -207,5 +209,5 @@ def test_the_report_stands_alone_and_its_script_runs(tab, new_tab, tmp_path):
     expect(reader.locator(".js-plotly-plot .cartesianlayer")).to_have_count(3)
     expect(reader.locator("body")).to_contain_text("1.8155")
     assert reader.locator("pre").text_content() == (tmp_path / "reproduce.py").read_text(encoding="utf-8")
-    command = [sys.executable, "-c", f"import sys; sys.path.append({str(ROOT)!r}); import reproduce"]
+    command = [sys.executable, "reproduce.py"]
     assert "test 2 1.8155" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout

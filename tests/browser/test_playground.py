@@ -26,7 +26,7 @@ def test_upload_a_book_and_move_both_sliders(tab, corpora):
     tab.open()
     tab.upload(corpora / "alice.txt")
     parts = lm.split(lm.read_documents(corpora / "alice.txt"))
-    model, losses = lm.fit(parts.training), tab.cell("loss").locator(".readings")
+    model, losses = lm.fit(parts.training), tab.cell("loss").locator(".readouts")
     expect(losses).to_contain_text(f"Held-out {model.score(parts.validation).loss:.3f}")
     shown, table, text = losses.inner_text(), tab.traces("heatmap")[0]["z"], tab.cell("text").inner_text()
 

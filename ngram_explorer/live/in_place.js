@@ -16,7 +16,7 @@ function colourAt(scale, share) {
   };
 }
 
-const NUDGES = {
+const MOVERS = {
   heatmap: {
     moves: ["z", "text"],
     suits: (trace) => !trace.reversescale,
@@ -57,10 +57,10 @@ const NUDGES = {
 };
 
 // True if `plot`, which shows `before`, now shows `after`. Hover labels catch up at the next Plotly.react.
-function nudge(plot, before, after) {
+function moveInPlace(plot, before, after) {
   if (before.data.length !== after.data.length || !same(before.layout, after.layout)) return false;
   return after.data.every((trace, index) => {
-    const [old, way] = [before.data[index], NUDGES[trace.type]];
+    const [old, way] = [before.data[index], MOVERS[trace.type]];
     const changed = Object.keys({ ...old, ...trace }).filter((key) => key !== "hovertext" && !same(old[key], trace[key]));
     if (!changed.length) return true;
     const group = plot.calcdata[index][0].node3?.node();

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ngram_explorer.figures.style import Figure
 from ngram_explorer.labels import number
-
-Changes: TypeAlias = Mapping[str, object]  # new values for some settings
+from ngram_explorer.state.settings import Changes
+from ngram_explorer.views.direction import isolated, runs_from_the_right
 
 # What a spreadsheet would run as a formula, or turn into a number, date or truth value.
 _NOT_READ_AS_TEXT = re.compile(
@@ -26,7 +26,7 @@ class Span(NamedTuple):
     tint: str = ""  # a background colour
 
 
-class Reading(NamedTuple):
+class Readout(NamedTuple):
     """A labelled number above a chart. With a colour, it doubles as the legend."""
 
     label: str
@@ -35,23 +35,39 @@ class Reading(NamedTuple):
 
 
 class Action(NamedTuple):
+    """A button. Each press is worked out from the settings as they then are, so quick presses all count."""
+
     label: str
     changes: Changes | None  # None: disabled
+    looks_at_test: bool = False
 
 
 Line: TypeAlias = Sequence[Span]
+
+
+class Passage(list[Span]):
+    """A line of people's own text or tokens, which runs in that text's direction."""
+
+
+def _line_json(line: Line) -> dict[str, object]:
+    if not isinstance(line, Passage):
+        return {"spans": [span._replace(text=isolated(span.text)) for span in line]}
+    text = "".join(span.text for span in line if span.style != "tag")
+    return {"spans": list(line), "dir": "rtl" if runs_from_the_right(text) else "ltr"}
 
 
 @dataclass(frozen=True)
 class Content:
     title: str = ""
     note: str = ""
-    readings: Sequence[Reading] = ()
+    readouts: Sequence[Readout] = ()
     figure: Figure | None = None
     lines: Sequence[Line] = ()
     table: pd.DataFrame | None = None
     actions: Sequence[Action] = ()
     clicks: Mapping[str, Sequence[Changes]] | None = None  # by whole-number position along "x" and "y"
+    chosen: tuple[int | None, int | None] = (None, None)  # the x and y from which the arrow keys move
+    hint: str = ""  # how to use it on screen; left out of downloads
     data: Callable[[], pd.DataFrame] | None = None  # the numbers behind a figure, for download
 
     def to_json(self) -> dict[str, Any]:
@@ -60,7 +76,10 @@ class Content:
             rows = [[_cell_text(value) for value in row] for row in self.table.to_numpy(dtype=object).tolist()]
             numeric = [kind.kind in "if" for kind in self.table.dtypes]
             table = {"columns": list(self.table.columns), "numeric": numeric, "rows": rows}
-        return vars(self) | {"table": table, "data": self.data is not None or table is not None}
+        actions = [(action.label, action.changes is not None) for action in self.actions]
+        words = {"title": isolated(self.title), "note": isolated(self.note), "lines": list(map(_line_json, self.lines))}
+        has_data = self.data is not None or table is not None
+        return vars(self) | words | {"table": table, "actions": actions, "data": has_data}
 
     def to_csv(self) -> bytes:
         """With a byte-order mark for Excel, and an apostrophe before text that a spreadsheet would not leave alone."""
@@ -76,7 +95,7 @@ def plain(*paragraphs: str) -> list[Line]:
 def _cell_text(value: object) -> str:
     if isinstance(value, int | float):
         return "" if pd.isna(value) else number(value, 4)
-    return "" if value is None else str(value)
+    return "" if value is None else isolated(str(value))
 
 
 def _as_spreadsheet_text(value: Any) -> Any:

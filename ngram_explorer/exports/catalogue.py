@@ -1,0 +1,16 @@
+"""Every file that can be downloaded for an experiment, by its name."""
+
+from collections.abc import Callable
+
+from lm.ngram.arpa import arpa_pieces
+from ngram_explorer.exports.report import report
+from ngram_explorer.exports.script import script_and_text
+from ngram_explorer.exports.worksheet import worksheet
+from ngram_explorer.results.experiment import Experiment
+
+EXPORTS: dict[str, Callable[[Experiment], str | bytes]] = {
+    "lab-report.html": report,
+    "reproduce.zip": script_and_text,
+    "worksheet.html": worksheet,
+    "model.arpa": lambda experiment: b"".join(arpa_pieces(experiment.fitted.ngram)),
+}

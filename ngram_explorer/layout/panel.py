@@ -1,0 +1,66 @@
+"""Put a view on the page: its controls as widgets, and its sliders and cells as a live panel. A page has one."""
+
+import json
+import re
+
+import plotly
+from streamlit.delta_generator import DeltaGenerator
+
+from ngram_explorer.figures.style import TEMPLATES
+from ngram_explorer.layout import widgets
+from ngram_explorer.layout.widgets import current_session
+from ngram_explorer.live import components
+from ngram_explorer.live.session import query_string
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state.settings import FIELDS, Settings, limits
+from ngram_explorer.state.sliders import Slider
+from ngram_explorer.views.catalogue import PAGES
+from ngram_explorer.views.controls import Segments
+from ngram_explorer.views.view import View
+from ngram_explorer.visit import Holder, Visit
+
+
+def show_open_view(visit: Visit, tools: DeltaGenerator | None = None) -> None:
+    """With the page's tabs, if it has several views. Only the chosen one is computed."""
+    assert visit.view is not None
+    tools, views = tools or widgets.row(), PAGES[visit.page]
+    if len(views) > 1:
+        with tools:
+            tabs = Segments("view", "View", {view.name: view.title for view in views})
+            widgets.draw(visit, tabs, label_visibility="collapsed")
+    show(visit, visit.view, tools)
+
+
+def show(holder: Holder, view: View, tools: DeltaGenerator) -> None:
+    """`tools` is the row that takes the view's controls."""
+    session = current_session()
+    session.showing = holder, view
+    settings = holder.settings.only(view.owns)
+    experiment = Experiment(settings, session.visit.visitor)
+    with tools:
+        widgets.draw_all(holder, view.controls(experiment))
+    panel = view.panel(experiment)
+    sliders_row = "auto " if "sliders" in panel.layout else ""
+    data = {
+        "view": view.name,
+        "query": query_string(settings),
+        "handled": session.handled,
+        "plotly": plotly.__version__,
+        "templates": TEMPLATES,
+        "grid": {
+            "areas": panel.layout.split(" / "),
+            "columns": panel.columns,
+            "rows": panel.rows or f"{sliders_row}minmax(0, 1fr)",
+            "height": panel.height,
+        },
+        "sliders": [_slider_json(slider, settings) for slider in panel.sliders],
+        "cells": view.frame(experiment),
+    }
+    # As bytes, the data is spared Streamlit's search for dataframes and its second serialisation.
+    sent = json.dumps(data, allow_nan=False, separators=(",", ":")).encode()
+    components.panel()(key=re.sub(r"[^a-z]+", "-", f"panel {view.name} {panel.layout}"), data=sent)
+
+
+def _slider_json(slider: Slider, settings: Settings) -> dict[str, object]:
+    name = slider.setting
+    return vars(slider) | {"value": settings[name], "limits": limits(name), "whole": FIELDS[name].field.type is int}

@@ -1,0 +1,163 @@
+"""A corpus that has been read, split and encoded: all that is settled before a model is chosen."""
+
+import functools
+import time
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any, Literal, Protocol, TypeAlias, cast
+
+import lm
+from lm.errors import InputError
+from lm.memo import remembered
+from lm.ngram.counted import CountedText
+from lm.text.encoded import Text
+from ngram_explorer.results.corpus import Corpus, read
+from ngram_explorer.results.splits import Rule, plan
+from ngram_explorer.state.groups import FileChoices, Splitting, Tokenising
+from ngram_explorer.state.settings import DEFAULTS, Changes, Settings
+from ngram_explorer.state.units import ALPHABETS
+from ngram_explorer.storage import corpora
+from ngram_explorer.storage.cache import CACHE, Function, key_of
+from ngram_explorer.storage.sources import Source
+
+Part: TypeAlias = Literal["training", "validation", "test"]
+PARTS: tuple[Part, ...] = ("training", "validation", "test")
+_SLOW_SECONDS = 0.002
+
+
+class MendableError(InputError):
+    """Some changes would mend it, and a page offers them under `label`."""
+
+    def __init__(self, message: str, label: str, changes: Changes) -> None:
+        super().__init__(message)
+        self.label, self.changes = label, changes
+
+
+def tokeniser_for(tokens: Tokenising) -> lm.Tokeniser:
+    return lm.Tokeniser(tokens.unit, tokens.lowercase, ALPHABETS[tokens.alphabet].characters)
+
+
+def held_out_choices(settings: Settings) -> FileChoices:
+    """The held-out text is read in its own way, but by default has the same kind of document as the corpus."""
+    choices = settings.held_reading
+    return replace(choices, cut=settings.reading.cut) if choices.cut == "auto" else choices
+
+
+class Data:
+    def __init__(
+        self,
+        source: Source,
+        reading: FileChoices,
+        companion: tuple[Source, FileChoices] | None,
+        is_lesson: bool,
+        tokens: Tokenising,
+        split: Splitting,
+    ) -> None:
+        self.cache_key = object()  # results refer to this object's texts, so they are filed under it alone
+        self.recipe = key_of(Data, (source, reading, companion, is_lesson, tokens, split))
+        self.corpus, self.companion = read(source, reading), read(*companion) if companion else None
+        supplied, lesson_test = (None, self.companion) if is_lesson else (self.companion, None)
+        self.plan, self._split = plan(self.corpus, split, supplied, lesson_test), split
+        parts = self.plan.run()
+        dataset = lm.Dataset.prepare(parts, tokeniser_for(tokens), tokens.markers, tokens.unknown, tokens.min_count)
+        self.parts: dict[Part, Text] = {name: text for name in PARTS if (text := getattr(dataset, name))}
+        self._origins = dict(zip(PARTS, parts.origins, strict=False))
+        self.training, self.vocab = dataset.training, dataset.training.vocab
+        self.counted = CountedText(self.training)
+        self.is_stream = self.corpus.noun == "file" or self.corpus.document_count == 1
+        self.groups_duplicates = self.plan.rule is Rule.RANDOM and split.group_duplicates and not self.is_stream
+        self.contents = (self.vocab, self.counted, self.counted.counts, *self.parts.values())
+
+    @property
+    def can_evaluate(self) -> bool:
+        return self.plan.rule is Rule.LESSON or "validation" in self.parts
+
+    @property
+    def held_out(self) -> Part:
+        """The part that pages may show freely: validation, or the lesson's three test sentences."""
+        if not self.can_evaluate:
+            raise self.nothing_held_out()
+        return "test" if self.plan.rule is Rule.LESSON else "validation"
+
+    @property
+    def held_out_text(self) -> Text:
+        return self.parts[self.held_out]
+
+    @property
+    def validation(self) -> Text:
+        if self.plan.rule is Rule.LESSON:
+            raise InputError("This corpus has no validation part, and tuning on its test sentences would spoil them.")
+        return self.held_out_text
+
+    def nothing_held_out(self) -> InputError:
+        if self.plan.rule is Rule.SUPPLIED:
+            return InputError("Your held-out text has no tokens under these settings. See the Corpus page.")
+        if changes := self._changes_that_hold_out():
+            return MendableError(
+                "This needs text that the model has not seen, and none is held out.", "Hold some out", changes
+            )
+        return InputError(
+            "There is too little text to hold any out, so the model cannot be evaluated. Add more on the Corpus page."
+        )
+
+    @remembered
+    def _changes_that_hold_out(self) -> Changes | None:
+        share = self._split.validation_percent or DEFAULTS.split.validation_percent
+        wanted = replace(self._split, hold_out="some", validation_percent=share)
+        would_help = wanted != self._split and plan(self.corpus, wanted, None, None).run().validation
+        return {"hold_out": "some", "validation_percent": share} if would_help else None
+
+    def place(self, part: Part, position: int) -> str:
+        """Where a token stands in the person's own file."""
+        text, corpus = self.parts[part], self.corpus
+        document, offset = text.document_at(position), text.offset_at(position)
+        if self._origins:
+            document, start = self._origins[part][document].tolist()
+            offset += start
+        elif part != "training":
+            corpus = cast(Corpus, self.companion)
+        return corpus.place(document, offset)
+
+
+def companion_of(settings: Settings) -> tuple[Source, FileChoices] | None:
+    """The text that is held out instead of a part of the corpus, and how it is read."""
+    if settings.texts.held_out:
+        return corpora.source(settings.texts.held_out), held_out_choices(settings)
+    return (corpora.lesson_test_sentences(), FileChoices(cut="line")) if settings.texts.corpus == "lesson" else None
+
+
+def data_for(settings: Settings) -> Data:
+    source, companion = corpora.source(settings.texts.corpus), companion_of(settings)
+    is_lesson = bool(companion) and not settings.texts.held_out
+    arguments = (source, settings.reading, companion, is_lesson, settings.tokens, settings.split)
+    return CACHE.get(key_of(Data, arguments), lambda: Data(*arguments))
+
+
+class Growing(Protocol):
+    """Cached data that is counted further as results ask for it."""
+
+    recipe: Hashable  # its own key in the cache
+    contents: tuple[object, ...]  # what results may refer to without being weighed for it
+
+
+def per_data(function: Function) -> Function:
+    """Share the results of a pure function whose first argument is `Growing`, or has that as its `data`."""
+
+    @functools.wraps(function)
+    def look_up(*arguments: Any) -> Any:
+        data: Growing = getattr(arguments[0], "data", arguments[0])
+        started = time.perf_counter()
+        result = CACHE.get(key_of(function, arguments), lambda: function(*arguments), (data, *data.contents))
+        # Weighing takes longer than most results, and only slow work can have counted more into the data.
+        if time.perf_counter() - started > _SLOW_SECONDS:
+            CACHE.put(data.recipe, data)
+        else:
+            CACHE.get(data.recipe, lambda: data)  # results refer to their data, so it is kept the longer
+        return result
+
+    return cast(Function, look_up)
+
+
+@per_data
+def count_up_to(data: Data, order: int) -> None:
+    data.counted.count_up_to(order, also=[data.held_out_text] if data.can_evaluate else [])

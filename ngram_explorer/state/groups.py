@@ -1,0 +1,201 @@
+"""Every setting, with its default and its limits, in groups that change together.
+
+Links and lesson files leave defaults out, so a field's name, meaning and default are part of their format.
+"""
+
+from dataclasses import dataclass, make_dataclass
+
+from lm.ngram.index.counts import MAX_ORDER
+from lm.reading import CUTS, ENCODINGS
+from ngram_explorer.state.fields import choice, number, text
+from ngram_explorer.state.methods import METHODS, scored_methods
+from ngram_explorer.state.units import ALPHABETS, UNITS
+
+MOST_AUTHORS = 12
+
+# The experiment: these are in every link.
+
+
+@dataclass(frozen=True)
+class Texts:
+    corpus: str = text("stories", 300)  # a built-in's name, "file:NAME" or "upload:ID"
+    held_out: str = text()  # a separate held-out text, named in the same way
+    looks: int = number(0, 0, 10**6)  # looks at the test part that a version 1 link recorded
+
+
+@dataclass(frozen=True)
+class FileChoices:
+    """How a text is read. Whatever is automatic follows the choices made at upload, or else the file."""
+
+    cut: str = choice("auto", *CUTS)
+    encoding: str = choice("auto", *ENCODINGS)
+    column: str = text(longest=1000)
+    sheet: str = text()
+    separator: str = choice("auto", ",", ";", "\t", "|")
+    header_row: int = number(-1, -1, 1000)  # -1: find it
+    join_lines: bool = True
+    keep_gutenberg: bool = False
+
+
+@dataclass(frozen=True)
+class Tokenising:
+    unit: str = choice("char", *UNITS)
+    lowercase: bool = False
+    alphabet: str = choice("all", *ALPHABETS)
+    min_count: int = number(1, 1, 1000)
+    markers: bool = True
+    unknown: bool = True
+
+
+@dataclass(frozen=True)
+class Splitting:
+    hold_out: str = choice("auto", "some", "none")  # auto: none of a text that is small enough to check by hand
+    validation_percent: int = number(10, 0, 40)
+    test_percent: int = number(10, 0, 40)
+    split_seed: int = number(0, 0, 10**9)
+    group_duplicates: bool = False
+
+
+@dataclass(frozen=True)
+class Modelling:
+    order: int = number(2, 1, MAX_ORDER)
+    method: str = choice("add-alpha", *METHODS)
+    tuned: bool = False  # all the method's parameters are fitted on the validation part
+
+
+Parameters = make_dataclass(
+    "Parameters",
+    [
+        (each.slider.setting, float, number(each.default, each.slider.stops[0], each.slider.stops[-1]))
+        for method in METHODS.values()
+        if (each := method.parameter)
+    ],
+    frozen=True,
+)
+
+
+@dataclass(frozen=True)
+class Draw:
+    temperature: float = number(1.0, 0, 100)
+    top_k: int = number(0, 0, 10**6)  # 0: off
+    top_p: float = number(1.0, 0, 1)
+    seed: int = number(1, 0, 10**9)
+    prompt: str = text(longest=1000)
+    length: int = number(120, 1, 500)
+
+
+@dataclass(frozen=True)
+class Display:
+    view: str = text()  # empty: the page's first
+    bits: bool = False
+
+
+# The views' own: these are in the link only while a view that owns them is open.
+
+
+@dataclass(frozen=True)
+class CorpusPage:
+    section: str = choice("text", "reading", "tokens", "split")
+
+
+@dataclass(frozen=True)
+class Selection:
+    context: str = text(longest=1000)  # tokens in `lm.spelling`, separated by spaces
+    token: str = text(longest=1000)
+
+
+@dataclass(frozen=True)
+class Table:
+    shade: str = choice("probability", "count", "log")
+    sort: str = choice("frequency", "alphabet")
+    size: int = number(24, 2, 80)
+    find_rows: str = text()
+    find_columns: str = text()
+
+
+@dataclass(frozen=True)
+class Query:
+    after: str = text()
+    next_token: str = text()
+
+
+@dataclass(frozen=True)
+class Walk:
+    walk: str = text("", 60)
+    walked: int = number(1, 0, 200)
+
+
+@dataclass(frozen=True)
+class Stepping:
+    step: int = number(0, 0, 499)
+    reached: int = number(0, 0, 499)  # the last step taken, while an earlier one is looked at
+    picks: str = text(longest=4000)  # see views/picks.py
+
+
+@dataclass(frozen=True)
+class Batch:
+    samples: int = number(5, 1, 12)
+
+
+@dataclass(frozen=True)
+class Repeats:
+    draws: int = number(1000, 1, 10**5)
+
+
+@dataclass(frozen=True)
+class Orders:
+    raw_samples: bool = True
+
+
+@dataclass(frozen=True)
+class Sweep:
+    depth: int = number(5, 2, MAX_ORDER)
+    tune_all: bool = False
+
+
+@dataclass(frozen=True)
+class Sentence:
+    sentence: str = text(longest=2000)
+
+
+@dataclass(frozen=True)
+class Rival:
+    rival_method: str = choice("kneser-ney", *scored_methods())
+    rival_order: int = number(2, 1, MAX_ORDER)
+    rival_value: float = number(-1.0, -1, 1000)  # -1: that method's default
+
+
+@dataclass(frozen=True)
+class Truth:
+    population: str = choice("categorical", "chain")
+    truth: str = text("data 6, models 3, learning 1", 400)
+    observed: str = text(longest=100)  # typed counts; empty: draw them from the truth
+    chain: str = text("sun 8 1 1, cloud 3 4 3, rain 1 4 5", 400)
+    training_size: int = number(10, 1, 10**5)
+
+
+@dataclass(frozen=True)
+class Guessing:
+    game: int = number(1, 0, 10**9)  # the game's own seed
+    round: int = number(0, 0, 99)
+    guesses: str = text(longest=4000)  # tokens in `lm.spelling`, separated by spaces
+    openings: bool = False  # a round may ask for a document's first token, as in a game from a version 1 link
+
+
+@dataclass(frozen=True)
+class Attribution:
+    authors: str = text("captain|cook", 2000)  # corpora, separated by "|"
+    mystery: str = text(longest=5000)
+
+    @property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, self.authors.split("|"))))
+
+
+@dataclass(frozen=True)
+class LessonPlace:
+    lesson: str = text()
+    lesson_step: int = number(1, 1, 1000)
+    adjusted: str = text(longest=50_000)  # what was changed in this step, as a query string
+    revealed: bool = False
+    answer: str = text()

@@ -1,0 +1,29 @@
+"""All that reaches past Streamlit's public API, with streamlit_patches.js and .css.
+
+requirements.txt allows only the versions of Streamlit on which tests/browser/test_patches.py has passed.
+"""
+
+import gc
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+from streamlit.web import cli
+
+SCRIPT, STYLES = (Path(__file__).with_suffix(ending).read_text(encoding="utf-8") for ending in (".js", ".css"))
+
+
+def send_without_delay() -> None:
+    """Streamlit's socket leaves Nagle's algorithm on, which holds every frame and rerun back by 40 ms.
+
+    Streamlit offers no handle on that socket, so it is looked for. Connections inherit the option from it.
+    """
+    for each in gc.get_objects():
+        if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
+            with suppress(OSError):
+                each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def run_command(arguments: list[str], name: str) -> None:
+    """The `streamlit` command, in this process. `App.run` would not read the configuration beside app.py."""
+    cli.main(arguments, prog_name=name)

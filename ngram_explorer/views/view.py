@@ -1,0 +1,66 @@
+"""What a view is: controls, sliders and cells, each a pure function of an experiment. None knows of Streamlit."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lm.errors import InputError
+from ngram_explorer.results.data import MendableError
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state.settings import names_in
+from ngram_explorer.state.sliders import Slider
+from ngram_explorer.views.content import Action, Content, Span
+from ngram_explorer.views.controls import Control
+
+# What a cell may follow during a drag.
+THE_MODEL = frozenset(names_in("parameters"))
+THE_DRAW = THE_MODEL | {"temperature", "top_k", "top_p"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    draw: Callable[[Experiment], Content]
+    follows: Collection[str] = ()  # the sliders under which it is redrawn during a drag
+
+    def content(self, experiment: Experiment) -> Content:
+        try:
+            return self.draw(experiment)
+        except InputError as error:
+            return Content(lines=[[Span(str(error), "remark")]], actions=remedies(error))
+
+
+def remedies(error: InputError) -> list[Action]:
+    return [Action(error.label, error.changes)] if isinstance(error, MendableError) else []
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Cells and a row of sliders, in a grid.
+
+    `layout` names the cells, and "sliders", as CSS grid areas with " / " between rows. `columns` and `rows` are CSS
+    track sizes; by default one row fills what the sliders leave. Without a `height` it reaches the window's bottom.
+    """
+
+    layout: str
+    cells: Mapping[str, Cell]
+    sliders: Sequence[Slider] = ()
+    columns: str = "1fr"
+    rows: str = ""
+    height: int | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    name: str  # in links and lesson files
+    title: str
+    panel: Callable[[Experiment], Panel]  # raises InputError if nothing at all can be shown
+    controls: Callable[[Experiment], Sequence[Control]] = lambda experiment: ()
+    owns: tuple[str, ...] = ()  # the groups of settings that it reads, beside the experiment's
+
+    def frame(self, experiment: Experiment, moved: Collection[str] | None = None) -> dict[str, Any]:
+        """Every cell, or those that follow the sliders that have moved."""
+        return {
+            name: cell.content(experiment).to_json()
+            for name, cell in self.panel(experiment).cells.items()
+            if moved is None or not set(moved).isdisjoint(cell.follows)
+        }

@@ -1,0 +1,84 @@
+"""Each thing that reaches past Streamlit's public API. Run these before allowing another version."""
+
+import re
+import socket
+import sys
+from importlib.metadata import version
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT, serve
+from ngram_explorer import streamlit_patches
+
+# Tells whether the server's end of this very connection has Nagle's algorithm off.
+PROBED_APP = """
+import gc, socket, sys
+sys.path.insert(0, {root!r})
+import streamlit as st
+from starlette.responses import PlainTextResponse
+from starlette.routing import Route
+from ngram_explorer import server
+
+def probe(request):
+    def is_this_one(each):
+        try:
+            return each.getpeername()[1] == request.client.port
+        except OSError:
+            return False
+    (ours,) = (each for each in gc.get_objects() if type(each) is socket.socket and is_this_one(each))
+    return PlainTextResponse(f"nodelay={{ours.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)}}")
+
+def main():
+    pass
+
+app = st.App(main, routes=[Route("/probe", probe)], lifespan=server.lifespan)
+"""
+
+
+def test_the_allowed_streamlit_is_the_one_that_is_tested():
+    assert f"streamlit=={version('streamlit')} " in (ROOT / "requirements.txt").read_text()
+
+
+def test_connections_send_without_delay(tmp_path):
+    (tmp_path / "probed.py").write_text(PROBED_APP.format(root=str(ROOT)))
+    command = (sys.executable, "-m", "streamlit", "run", tmp_path / "probed.py", "--server.address=127.0.0.1")
+    with serve(command) as server:
+        answers = []
+        for _ in range(2):  # the first may have connected before the server had started up
+            with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as connection:
+                connection.sendall(b"GET /probe HTTP/1.0\r\n\r\n")
+                answers.append(connection.makefile("rb").read())
+    assert answers[1].endswith(b"nodelay=1")
+
+
+def test_settings_add_nothing_to_the_history(tab):
+    tab.open("?corpus=lesson")
+    length = tab.page.evaluate("history.length")
+    tab.type("order", 3)
+    assert tab.page.evaluate("history.length") == length
+    tab.go_to("Corpus")
+    assert tab.page.evaluate("history.length") == length + 1
+
+
+def test_reconnecting_asks_for_a_rerun(tab):
+    connections = []
+    tab.page.route_web_socket("**/stream", lambda route: connections.append((route, route.connect_to_server())))
+    tab.open("?corpus=lesson")
+    for end in connections[0]:
+        end.close()
+    tab.page.wait_for_function("livePost.receipt.handled > 0")
+    assert len(connections) > 1
+
+
+def test_every_element_that_the_styles_name_exists(tab):
+    wanted, found = set(re.findall(r'data-testid="(\w+)"', streamlit_patches.STYLES)), set()
+    tab.page.add_init_script("""window.seenIds = new Set();
+      const note = (each) => seenIds.add(each.dataset.testid);
+      new MutationObserver(() => document.querySelectorAll('[data-testid]').forEach(note))
+        .observe(document, { childList: true, subtree: true })""")
+    for path in ("context?corpus=python&split_seed=5&method=kneser-ney&raw_samples=0", "lessons?lesson=counting"):
+        tab.open(path)
+        found |= set(tab.page.evaluate("[...seenIds]"))
+    assert wanted - {"stSpinner"} <= found
+    expect(tab.page.locator(".st-key-post")).to_be_hidden()

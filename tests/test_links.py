@@ -1,0 +1,60 @@
+"""Links: what they carry, what a hand-edited one does, and that released ones still open."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state.links import from_query, to_query
+from ngram_explorer.state.settings import DEFAULTS, FIELDS, PRESETS
+from ngram_explorer.views.catalogue import VIEWS
+from tests.shown_numbers import numbers_in
+
+STORED = Path(__file__).parent / "stored"
+RELEASED = [json.loads(line) for line in (STORED / "link-numbers-1.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def valid_values(field):
+    if "range" in field.metadata:
+        return (st.integers if field.type is int else st.floats)(*field.metadata["range"])
+    if "choices" in field.metadata:
+        return st.sampled_from(field.metadata["choices"])
+    return st.booleans() if field.type is bool else st.text(max_size=20) | st.sampled_from(["lesson", "names"])
+
+
+@given(st.fixed_dictionaries({}, optional={name: valid_values(each.field) for name, each in FIELDS.items()}))
+def test_a_link_carries_every_setting(changes):
+    settings = DEFAULTS.changed(changes)
+    assert from_query(dict(parse_qsl(urlencode(to_query(settings)), keep_blank_values=True))) == settings
+
+
+def test_no_two_groups_share_a_name():
+    assert len(FIELDS) == sum(len(vars(group)) for group in vars(DEFAULTS).values())
+
+
+def test_a_hand_edited_link_falls_back_one_setting_at_a_time():
+    query = "order=99&alpha=nan&temperature=inf&draws=1e99&unit=x&markers=maybe&seed=-1&size=2.5&nonsense=1&top_p=0.5"
+    assert from_query(dict(parse_qsl(query)) | {"prompt": "a" * 10_000}) == from_query({"top_p": "0.5"})
+    assert from_query({"top_p": "0.5"}).draw.top_p == 0.5
+
+
+def test_the_defaults_that_version_1_links_rely_on_have_not_changed():
+    stored = json.loads((STORED / "link-defaults-1.json").read_text())
+    assert from_query({"v": "1"}).values(stored["defaults"]) == stored["defaults"]
+    assert {name: PRESETS[name] for name in stored["presets"]} == stored["presets"]
+    for name, choices in stored["choices"].items():
+        assert set(choices) <= set(FIELDS[name].field.metadata["choices"])
+
+
+@pytest.mark.parametrize("released", RELEASED, ids=lambda released: released["view"])
+def test_a_version_1_link_shows_the_numbers_that_it_did(released, monkeypatch):
+    monkeypatch.setenv("NGRAM_CORPORA", str(STORED / "corpora"))
+    view = VIEWS[released["view"]]
+    settings = from_query(dict(parse_qsl(released["link"])), view.name).only(view.owns)
+    assert from_query(to_query(settings)) == settings
+    frame = view.frame(Experiment(settings))
+    assert {name: " ".join(numbers_in(frame[name])) for name in released["cells"]} == released["cells"]
