@@ -20,7 +20,8 @@ _QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-backgr
 _QUIET += ["--disable-component-update", "--disable-sync"]
 _IS_SETTLED = """() => document.querySelector('[data-test-script-state=notRunning]')
     && document.body.dataset.shown !== undefined
-    && `${new URLSearchParams(document.body.dataset.shown)}` === `${new URLSearchParams(location.search)}`
+    && [document.body.dataset.shown, location.search].map((query) => `${[...new URLSearchParams(query)].sort()}`)
+        .reduce((shown, address) => shown === address)
     && document.querySelector(`.live-panel, .message, [class*=st-key-lesson-text], h4, [data-testid=stException]`)
     && !document.querySelector('[aria-busy=true], [data-stale=true], [data-testid=stSkeleton]')"""
 

@@ -12,7 +12,7 @@ from benchmarks.visitor import PAGES, visit
 CONTROLS: list[tuple[str, object, object]] = [
     ("seed", 2, 1),
     ("method", "kneser-ney", "add-alpha"),
-    ("bits", True, False),
+    ("loss_in", "bits", "nats"),
     ("after", "the", ""),
     ("prompt", "The", ""),
     ("find_rows", "the", ""),

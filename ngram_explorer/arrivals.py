@@ -60,6 +60,12 @@ class FileCheck:
         return replace(self.file, options=replace(options, **accepted))
 
 
+def _suits_characters(reading: Reading) -> bool:
+    """Text with few spaces, or a list of single words such as names."""
+    some = reading.documents[:1000]
+    return reading.suggested_unit == "char" or 10 * sum(len(each.split()) > 1 for each in some) < len(some)
+
+
 class Arrival:
     def __init__(self, source: Source, role: Role) -> None:
         """If any file cannot be read whatever is chosen, InputError refuses them all."""
@@ -77,7 +83,7 @@ class Arrival:
             visit.change({"authors": "|".join([*others, visit.visitor.keep(source)])})
         else:
             visit.change({"corpus": visit.visitor.keep(source)})
-            if any(reading.suggested_unit == "char" for reading in corpus.readings):
+            if any(map(_suits_characters, corpus.readings)):
                 visit.change({"unit": "char"})
 
     def _other_authors(self, visit: Visit) -> list[str]:

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from lm.reading.limits import MEGABYTE
 from lm.sampling import DEAD_END, ENDED, LENGTH_CAP
-from lm.scoring import in_bits
+from lm.scoring import in_bits, perplexity
 from lm.text.vocabulary import Marker, Vocabulary
 from ngram_explorer.state.settings import Settings
 
 _GLYPHS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LONGEST_TOKEN = 40
 STOP_REASONS = {ENDED: "drew ⟨eos⟩", LENGTH_CAP: "length cap", DEAD_END: "dead end: nothing ever followed this"}
 
@@ -80,6 +81,10 @@ def superscript(exponent: int) -> str:
     return str(exponent).translate(_SUPERSCRIPT)
 
 
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPT)
+
+
 def percent(share: float) -> str:
     """Never rounded to 0% or 100% unless it is."""
     if 0 < share < 0.001:
@@ -87,9 +92,23 @@ def percent(share: float) -> str:
     return ">99.9%" if 0.999 < share < 1 - 1e-9 else f"{share:.1%}".replace(".0%", "%")
 
 
-def loss_text(nats: float, settings: Settings, decimals: int = 3) -> str:
-    value = in_bits(nats) if settings.display.bits else nats
-    return number(value) if math.isinf(value) else f"{value:.{decimals}f}".replace("-", "−")
+def in_chosen_units(loss: float, settings: Settings) -> float:
+    return {"nats": float, "bits": in_bits, "perplexity": perplexity}[settings.display.loss_in](loss)  # type: ignore[operator]
+
+
+def _decimal(value: float, decimals: int) -> str:
+    return number(value) if abs(value) >= 1e9 else f"{value:,.{decimals}f}".replace("-", "−")
+
+
+def loss_text(loss: float, settings: Settings, decimals: int = 3) -> str:
+    """A mean loss. A large perplexity needs fewer decimals."""
+    value = in_chosen_units(loss, settings)
+    return _decimal(value, max(0, decimals - 2) if value >= 100 else decimals)
+
+
+def log_text(nats: float, settings: Settings, decimals: int = 3) -> str:
+    """A surprisal, a sum or a difference, in `log_unit`."""
+    return _decimal(in_bits(nats) if settings.display.loss_in == "bits" else nats, decimals)
 
 
 def from_log(log_probability: float) -> str:
@@ -101,8 +120,8 @@ def from_log(log_probability: float) -> str:
 
 
 def log_unit(settings: Settings) -> str:
-    return "bits" if settings.display.bits else "nats"
+    return "bits" if settings.display.loss_in == "bits" else "nats"
 
 
 def loss_unit(settings: Settings) -> str:
-    return f"{log_unit(settings)} per token"
+    return "perplexity" if settings.display.loss_in == "perplexity" else f"{log_unit(settings)} per token"

@@ -9,7 +9,9 @@ from lm.errors import InputError
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state import links
 from ngram_explorer.state.changes import OWN_TO_A_TEXT, apply
+from ngram_explorer.state.fields import written
 from ngram_explorer.state.settings import DATA_GROUPS, DEFAULTS, Changes, Settings, names_in, starting_settings
+from ngram_explorer.state.versions import view_today
 from ngram_explorer.storage import corpora
 from ngram_explorer.storage.visitors import Visitor
 from ngram_explorer.views.catalogue import PAGES
@@ -51,13 +53,27 @@ class Visit:
     def experiment(self) -> Experiment:
         return Experiment(self.settings, self.visitor)
 
+    @property
+    def has_pin(self) -> bool:
+        return bool(self._all.pin.pinned)
+
+    def pin(self) -> None:
+        self.change({"pinned": links.as_pin(self._all)})
+
+    def choose_view(self, page: str, name: str) -> None:
+        """For when that page is next opened."""
+        self._tabs[page] = name
+        if page == self.page:
+            self.change({"view": name})
+
     def open(self, page: str, address: Mapping[str, str]) -> None:
         """The first address gives everything. Later, Back brings a page's view along, but not an old experiment."""
         if page == self.page:
             return
         is_first, self.page = not self.page, page
-        view = _view_on(page, address.get("view", "") if address else self._tabs.get(page, ""))
-        linked = links.from_query(address, view.name if view else "")
+        named = address.get("view", "") if address else self._tabs.get(page, "")
+        view = _view_on(page, view_today(named))
+        linked = links.from_query(address, "" if not view else named if view.name == view_today(named) else view.name)
         self._all = (linked if is_first else self._all).changed({"view": view.name if view else ""})
         if address:
             self._all = replace(self._all, **{group: getattr(linked, group) for group in self._own_groups})
@@ -68,10 +84,10 @@ class Visit:
         after = apply(before, changes)
         if after.texts.corpus != before.texts.corpus:
             after = after.changed({**self._as_it_was_left(after.texts.corpus), **changes})
+        with self.noting_problems():
+            self._remember(before, after)
         self._all = after
         self._settle()
-        with self.noting_problems():
-            self._remember(before, self._all)
 
     @contextmanager
     def noting_problems(self) -> Iterator[None]:
@@ -84,6 +100,8 @@ class Visit:
         views = PAGES.get(self.page, ())
         self._tabs[self.page] = self.view.name if self.view and self.view is not views[0] else ""
         self._all = self._all.changed({"view": self._tabs[self.page]})
+        if not self._all.pin.pinned:
+            self._all = self._all.changed({"pinned": self.visitor.recall("pin", "") or ""})
         if "guessing" in self._own_groups and self._all.guessing == DEFAULTS.guessing:
             game = self.visitor.recall("game", self._all.texts.corpus)
             if game and game["data"] == _data_of(self._all):
@@ -96,18 +114,22 @@ class Visit:
         return own
 
     def _remember(self, before: Settings, after: Settings) -> None:
+        if before.pin != after.pin:
+            self.visitor.remember("pin", "", after.pin.pinned)
         is_same_text = before.texts.corpus == after.texts.corpus
         if not is_same_text or _own_to_the_text(before) != _own_to_the_text(after):
             for each in [after] if is_same_text else [before, after]:
                 self.visitor.remember("text", each.texts.corpus, _own_to_the_text(each))
         if before.guessing != after.guessing and _data_of(before) == _data_of(after):
-            place = links.written(after.values(names_in("guessing")))
+            place = written(after.values(names_in("guessing")))
             self.visitor.remember("game", after.texts.corpus, {"data": _data_of(after), "place": place})
 
     def texts_in_use(self) -> list[str]:
         settings = self.settings
         authors = settings.attribution.keys if "attribution" in self._own_groups else []
-        return [key for key in (settings.texts.corpus, settings.texts.held_out, *authors) if key]
+        sides = [settings, links.from_pin(settings.pin.pinned)] if settings.pin.pinned else [settings]
+        texts = [key for side in sides for key in (side.texts.corpus, side.texts.held_out)]
+        return [key for key in (*texts, *authors) if key]
 
     def let_go_of_missing_texts(self) -> None:
         texts, authors = self._all.texts, self._all.attribution.keys
@@ -130,9 +152,9 @@ def _view_on(page: str, name: str) -> View | None:
 
 def _own_to_the_text(settings: Settings) -> dict[str, str]:
     differences = settings.differences(starting_settings(settings.texts.corpus))
-    return links.written({name: differences[name] for name in OWN_TO_A_TEXT if name in differences})
+    return written({name: differences[name] for name in OWN_TO_A_TEXT if name in differences})
 
 
 def _data_of(settings: Settings) -> dict[str, str]:
     differences = settings.differences(DEFAULTS)
-    return links.written({name: differences[name] for name in names_in(*DATA_GROUPS) if name in differences})
+    return written({name: differences[name] for name in names_in(*DATA_GROUPS) if name in differences})

@@ -7,5 +7,5 @@ visit = open_page(
     attempt="find the order at which the samples start to make sense, then see what it costs.",
     formulas=formulas.CONTEXTS + formulas.LOSS,
 )
-model_bar(visit, order=False)
+model_bar(visit, order=False, pin=False)
 show_open_view(visit)

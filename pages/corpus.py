@@ -6,7 +6,7 @@ from ngram_explorer.layout.panel import show_open_view
 
 visit = open_page(
     notice="A model knows nothing but its training text, and sees that only as tokens.",
-    attempt="under Tokens, switch from characters to words, and watch the vocabulary and the unknown-token rate grow.",
+    attempt="under Tokens, switch between words and characters, and watch the vocabulary and the unknown tokens.",
     formulas=formulas.SPLIT,
 )
 choices, result = st.columns([29, 71], gap="medium")

@@ -7,4 +7,4 @@ visit = open_page(
     attempt="play ten rounds, then raise the order and see the model's score on those same rounds.",
     formulas=formulas.GUESS,
 )
-show_open_view(visit, model_bar(visit))
+show_open_view(visit, model_bar(visit, pin=False))

@@ -10,7 +10,7 @@ visit = open_page(
     attempt="download the report, and run the script at its end to get the same numbers.",
     formulas=formulas.LOSS + formulas.INTERVALS,
 )
-model_bar(visit)
+model_bar(visit, pin=False)
 has_no_loss = not visit.experiment.model.sums_to_one
 tools = widgets.row()
 with tools:

@@ -1,5 +1,7 @@
+import streamlit as st
+
 from ngram_explorer.layout import formulas
-from ngram_explorer.layout.header import export_button, model_bar, open_page, tune_button
+from ngram_explorer.layout.header import export_button, model_bar, open_page
 from ngram_explorer.layout.panel import show_open_view
 
 visit = open_page(
@@ -8,15 +10,9 @@ visit = open_page(
     attempt="set the order to 4 and the method to Kneser-Ney, then follow one probability down the ladder.",
     formulas=formulas.RECURRENCE,
 )
-with model_bar(visit):
-    tune_button(visit)
+with model_bar(visit, tune=True), st.popover("Export"):
     smoothing = visit.experiment.fitted.ngram.smoothing
-    export_button(
-        visit,
-        "ARPA",
-        "model.arpa",
-        icon=":material/download:",
-        disabled=not (smoothing.interpolates and smoothing.sums_to_one),
-        help="The model as a file for KenLM and other toolkits. Add-alpha and stupid backoff cannot be exported.",
-    )
+    st.markdown("The model as a file for KenLM and other toolkits. Add-alpha and stupid backoff cannot be exported.")
+    is_exportable = smoothing.interpolates and smoothing.sums_to_one
+    export_button(visit, "ARPA", "model.arpa", icon=":material/download:", disabled=not is_exportable)
 show_open_view(visit)

@@ -7,7 +7,7 @@ visit = open_page(
     attempt="write a sentence that fools it, and see which tokens gave you away.",
     formulas=formulas.ATTRIBUTION,
 )
-with widgets.row():
+with widgets.row("bar-model"):
     author_controls(visit)
     model_controls(visit)
 show_open_view(visit)

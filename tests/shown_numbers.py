@@ -10,6 +10,10 @@ def numbers_in(cell):
     numbers = [text for text in texts if re.fullmatch(r"[−\d.,%∞]*[\d%∞]", text)]
     for trace in (cell["figure"] or {"data": []})["data"]:
         if trace["type"] in ("heatmap", "bar") or (trace.get("name") and trace.get("mode") != "markers"):
-            values = [x for row in trace["z"] for x in row] if trace["type"] == "heatmap" else trace["y"]
+            values = (
+                [x for row in trace["z"] for x in row]
+                if trace["type"] == "heatmap"
+                else trace.get("y", trace.get("x"))[-40:]
+            )
             numbers.append(f"{sum(x or 0 for x in values):.4g}")
     return numbers

@@ -75,6 +75,7 @@ def test_a_format_1_lesson_opens_however_it_was_saved(tmp_path, encoding):
         ('token = "support", ', "", 17),
         ('corpus = "lesson"', 'corpus = "alice.txt"', 7),
         ("alpha = 1", 'authors = "captain|austen"', 13),
+        ("hide_view = true", 'controls = ["alfa"]', 12),
         ("alpha = 1", "min_count = 99", 13),
         ('"context total",', '"context total", order = 11,', 18),
         (
@@ -136,3 +137,20 @@ def test_a_step_keeps_its_game_until_the_lesson_is_started_again():
     progress.start()
     progress.change({"lesson_step": 2})
     assert (StepSettings(progress).settings.guessing.guesses, progress.settings.place.revealed) == ("", False)
+
+
+@pytest.mark.parametrize("book", ["alice.txt", "frankenstein.txt"])
+def test_the_textbook_lesson_runs_on_the_visitors_book_and_what_it_says_of_books_holds(corpora, monkeypatch, book):
+    monkeypatch.setenv("NGRAM_CORPORA", str(corpora))
+    visit, lesson = visit_to("Lessons", corpus=f"file:{book}"), read_lesson(lesson_files()["textbook"])
+    found = {step.title: step_values(lesson, step, visit.settings) for step in lesson.steps}
+    model = lm.fit(lm.split(lm.read_documents(corpora / book)).training, "word", lowercase=True)
+    assert found["Types and tokens"]["size"] == len(model.vocabulary)
+    assert found["Zeros"]["zeros"] > 0
+    turing = found["Where 0.75 comes from"]
+    assert turing["answer"] == pytest.approx(2 * turing["twice"] / turing["once"])
+    assert turing["found"] == pytest.approx(turing["answer"], abs=0.04)
+    assert found["All on one ruler"]["four"] < found["All on one ruler"]["two"]
+    progress = Progress(visit, lesson)
+    progress.start()
+    assert progress.link().texts.corpus == StepSettings(progress).settings.texts.corpus == f"file:{book}"

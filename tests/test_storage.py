@@ -47,14 +47,14 @@ def test_many_threads_make_a_value_once():
 
 
 def test_counts_that_grow_are_weighed_again():
-    data = visit_to(corpus="python", split_seed=77).experiment.data
+    data = visit_to(corpus="python", unit="char", split_seed=77).experiment.data
     small, before = weigh(data), CACHE.weight
     count_up_to(data, 10)
     assert CACHE.weight - before >= weigh(data) - small > MEGABYTE
 
 
 def test_visitors_with_the_same_text_share_counts_across_threads():
-    visits = [visit_to(order=order, method="kneser-ney") for order in range(1, 9)]
+    visits = [visit_to(unit="char", order=order, method="kneser-ney") for order in range(1, 9)]
     text = "\n".join(f"line {number * 7919}" for number in range(3000))
     for visit in visits:
         upload(visit, ("same.txt", text.encode()))

@@ -111,6 +111,7 @@ from tests.visits import cell, visit_to
 for page, views in PAGES.items():
     for view in views:
         visit = visit_to(page, "v=2&corpus=cook&method=dirichlet&prior=10", view=view.name)
+        visit.pin()
         assert all(each["title"] for each in view.frame(visit.experiment).values()), view.name
 assert visit.experiment.model.smoothing == Dirichlet(10)
 assert 0.01 < tuning_changes(visit.experiment)["prior"] < 100

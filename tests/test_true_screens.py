@@ -112,7 +112,7 @@ def test_an_alphabet_stays_with_its_text_and_says_what_it_drops():
 
 
 def test_adopting_the_best_never_makes_the_loss_worse():
-    visit = visit_to("Evaluate", view="tuning", method="kneser-ney", order=7, tuned=True)
+    visit = visit_to("Evaluate", unit="char", method="kneser-ney", order=7, tuned=True)
     grid = cell(visit, "grid")
     assert grid.actions[0].changes is None
     assert (
@@ -121,7 +121,7 @@ def test_adopting_the_best_never_makes_the_loss_worse():
 
 
 def test_neighbouring_copies_are_marked_apart():
-    lines = [line for seed in range(5) for line in cell(visit_to("Context", seed=seed), "orders").lines]
+    lines = [line for seed in range(5) for line in cell(visit_to("Context", unit="char", seed=seed), "orders").lines]
     pairs = [pair for line in lines for pair in pairwise(line)]
     marked = [[span for span in line if "copied" in span.style] for line in lines]
     assert any(len({span.style for span in spans}) == 2 for spans in marked)

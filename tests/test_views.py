@@ -38,7 +38,7 @@ CHOICES = {
     "markers": [True, True, False],
     "unknown": [True, True, False],
     "hold_out": ["some", "some", "some", "auto"],
-    "shade": ["count", "probability", "log"],
+    "shade": ["count", "probability", "log", "reconstituted"],
     "population": ["categorical", "chain"],
     "find_rows": ["", "", "a", "zebra"],
     "find_columns": ["", "", "zebra"],
@@ -50,12 +50,17 @@ CHOICES = {
     "picks": ["", "0:a 1:</s> x:y 2:<s>"],
     "guesses": ["", "a <unk>"],
     "step": [0, 499],
-    "bits": [False, True],
+    "loss_in": ["nats", "bits", "perplexity"],
+    "beside": ["nothing", "sources", "temperatures"],
+    "posterior": [False, True],
+    "code": [False, True],
+    "pinned": ["v=2&corpus=lesson", "v=2&corpus=cook&hold_out=none&order=1"],
     "tuned": [False, True],
     "depth": [2, 3],
     "draws": [1, 50],
     "training_size": [1, 10_000],
-    **{name: [0, 0.5, limits(name)[1]] for name in ("alpha", "weight", "discount", "strength", "factor", "top_p")},
+    **{name: [0, 0.5, limits(name)[1]] for name in ("weight", "discount", "strength", "factor", "top_p")},
+    "alpha": [None, 0, 0.5, 1000],
     "temperature": [0, 1e-9, 1, 100],
     "top_k": [0, 1, 10**6],
 }
@@ -83,6 +88,7 @@ def test_no_setting_gives_nan_or_a_traceback(text):
             visit.change({"view": name})
             with contextlib.suppress(InputError):  # shown as a plain message
                 visit.view.controls(visit.experiment)
+                visit.view.caption(visit.experiment)
                 frames.append(visit.view.frame(visit.experiment))
         assert "Answer key" in worksheet(visit.experiment)
     assert len(frames) > 12 * 20
@@ -110,6 +116,7 @@ def fetch(visit, route, more=None, **path):
 @pytest.mark.parametrize(("page", "name"), EVERY_VIEW)
 def test_figures_are_valid_plotly_and_frames_match_reruns(page, name):
     visit, view = visit_to(page, corpus="cook", view=name), VIEWS[name]
+    visit.pin()
     visit.experiment.looks.add_current()
     before = view.frame(visit.experiment)
     for cell_name, cell in before.items():

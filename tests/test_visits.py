@@ -88,7 +88,7 @@ def test_every_text_is_listed_after_a_reload_for_its_owner_alone():
 
 
 def test_looks_at_the_test_part_are_remembered_for_each_corpus():
-    visit = visit_to("Evaluate", corpus="cook", view="test")
+    visit = visit_to("Evaluate", corpus="cook")
     press(visit, "test", "Show the test score")
     visit = reloaded(visit)
     assert "Test loss" in words_in(cell(visit, "test"))
@@ -98,7 +98,7 @@ def test_looks_at_the_test_part_are_remembered_for_each_corpus():
         visit.change({"corpus": corpus})
         looks.append(visit.experiment.looks.count)
     assert looks == [0, 1]
-    assert "Test loss" not in words_in(cell(visit_to("Evaluate", corpus="cook", view="test"), "test"))
+    assert "Test loss" not in words_in(cell(visit_to("Evaluate", corpus="cook"), "test"))
     assert visit_to("Evaluate", "v=1&looks=3").experiment.looks.count == 3
 
 
@@ -120,7 +120,7 @@ def test_a_game_goes_on_after_leaving_and_reloading():
     visit = reloaded(visit)
     visit.open("Guess", {})
     assert visit.settings.guessing.guesses == "a b"
-    visit.change({"unit": "word"})
+    visit.change({"unit": "char"})
     assert visit.settings.guessing.guesses == ""
 
 
@@ -139,7 +139,8 @@ CHANGES = {
     "find_rows": ["", "the"],
     "after": ["a"],
     "sentence": ["the sea"],
-    "bits": [True, False],
+    "loss_in": ["nats", "perplexity"],
+    "pinned": ["", "v=2&corpus=lesson"],
 }
 
 

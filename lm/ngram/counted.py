@@ -32,6 +32,10 @@ class CountedText:
         lookup = Lookup(self.counts, max(map(len, contexts), default=0) + 1)
         return at_own_order([seen.count for seen in self.evidence(lookup, contexts, tokens)], contexts)
 
+    def totals(self, contexts: Sequence[Context]) -> Ints:
+        """How often anything followed each context."""
+        return np.array([self.row(context).sum() for context in contexts])
+
     def evidence(self, lookup: Lookup, contexts: Sequence[Context], tokens: Sequence[int] | Ints) -> list[Evidence]:
         rows, columns = tuple(contexts), tuple(map(int, tokens))
         return self._tables.get((lookup, rows, columns), lambda: lookup.table(rows, columns))

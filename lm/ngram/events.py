@@ -96,6 +96,19 @@ class Events:
             losses[ids[ids != self.vocab.bos] == self.vocab.unk] = math.inf
         return losses
 
+    def unseen_mass(self, alpha: float) -> float:
+        """How much add-alpha gives to tokens that never followed the context, on average over the events."""
+        total, followers, times = self._distinct_rows()
+        size = self.vocab.size
+        return float((times * alpha * (size - followers) / (total + alpha * size)).sum() / self.count)
+
+    @remembered
+    def _distinct_rows(self) -> tuple[Ints, Ints, Floats]:
+        scored = list(zip(self.by_order, self.scored, strict=True))
+        rows = np.concatenate([e.total[grams].astype(np.int64) << 32 | e.followers[grams] for e, (grams, _) in scored])
+        distinct, which = np.unique(rows, return_inverse=True)
+        return *np.divmod(distinct, 1 << 32), np.bincount(which, np.concatenate([times for _, times in self.scored]))
+
     def unseen_context_share(self) -> float:
         """The share of events whose whole context never had a follower in training."""
         scored = zip(self.by_order, self.scored, strict=True)

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lm.arrays import Floats, Ints
+from lm.arrays import MISSING, Floats, Ints
+from lm.ngram.counted import CountedText
 from lm.ngram.evidence import Evidence
 from lm.ngram.model import NgramModel
 from lm.ngram.recurrence import blend, interpolate
 from lm.ngram.smoothing import AddAlpha, Smoothing
+from lm.sampling import Sample
 from lm.text.vocabulary import Context
 
 
@@ -39,6 +41,32 @@ def explain(model: NgramModel, context: Context, token: int) -> list[Arithmetic]
         numbers = (np.asarray(number).item() for number in (seen.count, seen.total, seen.followers, *estimate))
         lines.append(Arithmetic(suffix, adjusted, *numbers))
     return lines[::-1]
+
+
+@dataclass(frozen=True)
+class Component:
+    """One term of P = λ₀ / V + λ₁ P₁ + λ₂ P₂ + …, where Pₙ is order n's own estimate."""
+
+    order: int  # 0: the uniform distribution
+    weight: float
+    probability: float
+
+
+def components(by_order: list[Arithmetic]) -> list[Component]:
+    """The recurrence of `explain`, multiplied out. The weights add up to 1, and the lowest order comes first."""
+    found, left = [], 1.0
+    for each in by_order:
+        own = each.total - each.reserved
+        found.append(Component(len(each.context) + 1, left * own / each.total, each.kept / own if own > 1e-12 else 0.0))
+        left *= each.reserved / each.total
+    return [Component(0, left, by_order[-1].lower), *found[::-1]]
+
+
+def only_by_smoothing(counted: CountedText, context_length: int, sample: Sample) -> list[bool]:
+    """For each token of a sample: did it never follow its context in training?"""
+    ids, start = (*sample.history, *sample.ids), len(sample.history)
+    grams = (ids[max(0, at - context_length) : at + 1] for at in range(start, len(ids)))
+    return [counted.counts.index(gram) == MISSING for gram in grams]
 
 
 @dataclass(frozen=True)

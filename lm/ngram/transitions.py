@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lm.arrays import Ints, largest
+from lm.arrays import Floats, Ints, largest
 from lm.ngram.counted import CountedText
 from lm.text.encoded import Text
 from lm.text.vocabulary import Context
@@ -54,6 +54,11 @@ def context_like(counted: CountedText, order: int, times: int, followers: int) -
     distinct = np.bincount(level.contexts(), minlength=len(totals))
     distance = np.where(totals > 0, np.abs(np.log((totals + 1) / times)) + np.abs(distinct - followers) / 4, np.inf)
     return tuple(counted.counts.token_ids(order - 1, np.array([distance.argmin()]))[0].tolist())
+
+
+def reconstituted_counts(probabilities: Floats, totals: Ints) -> Floats:
+    """The counts that would have given a smoothed table's rows with no smoothing."""
+    return probabilities * totals[:, None]
 
 
 def coverage(counted: CountedText, contexts: Sequence[Context], tokens: Sequence[int] | Ints) -> float:

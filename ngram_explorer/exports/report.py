@@ -18,10 +18,11 @@ from ngram_explorer.results.splits import Rule
 from ngram_explorer.storage import corpora
 from ngram_explorer.views.checklist import checklist, reported_parts
 from ngram_explorer.views.content import Content
+from ngram_explorer.views.evaluation import repeats_note
 from ngram_explorer.views.heatmap import heatmap
 from ngram_explorer.views.losses import baselines, loss_curve
 from ngram_explorer.views.notes import impossible_event, interval_text, judgement, resampling_note
-from ngram_explorer.views.scores import repeats_note
+from ngram_explorer.views.selection import chosen_context
 
 
 def _loss_rows(experiment: Experiment, part: Part) -> Iterator[tuple[str, ...]]:
@@ -47,7 +48,7 @@ def _remark(experiment: Experiment, part: Part) -> str:
         difference = fitted.difference(unigram, part)
         comparison = [
             judgement(settings, difference, "The model", "The unigram"),
-            f"The paired difference has the 95% interval {interval_text(settings, difference, 4)}.",
+            f"The paired difference has the 95% interval {interval_text(settings, difference, 4, of_difference=True)}.",
         ]
     return sentences(
         f"On {part}:", resampling_note(fitted.interval(part)), repeats_note(fitted.data, part), *comparison
@@ -77,9 +78,9 @@ def _chart(content: Content, is_first: bool) -> tuple[Markup, str]:
 
 
 def report(experiment: Experiment) -> str:
-    experiment = experiment.using(bits=False)
+    experiment = experiment.using(loss_in="nats")
     draw, parts, random = experiment.settings.draw, reported_parts(experiment), generator(experiment.settings.draw.seed)
-    charts = [heatmap(experiment, whole_row=True)]
+    charts = [heatmap(experiment, row=chosen_context(experiment))]
     if experiment.data.can_evaluate:
         charts += [baselines(experiment), *([loss_curve(experiment)] if experiment.fitted.spec.sliders else [])]
     length = experiment.affordable(draw.length, SAMPLES)

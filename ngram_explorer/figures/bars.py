@@ -22,6 +22,7 @@ from ngram_explorer.figures.style import (
 from ngram_explorer.labels import number, shorten
 
 _GROUP_WIDTH = 0.8  # Plotly's default
+_TOPS = [digits * 10.0**power for power in range(-6, 0) for digits in (1, 1.5, 2, 3, 4, 5, 6, 8)]
 
 
 class Series(NamedTuple):
@@ -44,10 +45,31 @@ def _whiskers(series: Series, offset: float) -> list[Attributes]:
     return [{"type": "scatter", "mode": "lines+markers", "x": x, "y": y, "hoverinfo": "skip", **style}]
 
 
-def steady_top(counts: Ints) -> float:
-    """A probability axis with room for twice a row's largest share. It follows the counts, and so no slider."""
-    wanted = 2 * counts.max() / counts.sum() if counts.any() else 1
-    return next((top for top in (0.05, 0.1, 0.2, 0.4, 0.6, 0.8) if top >= wanted), 1.0) * 1.02
+def steady_top(counts: Ints, tallest: float) -> float:
+    """A probability axis just above a row's largest share of its counts. Only a taller bar moves it during a drag."""
+    wanted = max(1.15 * float(counts.max() / max(1, counts.sum())), tallest)
+    return next((top for top in _TOPS if top >= wanted > 0), max(1.0, tallest)) * 1.02
+
+
+def ranked_bars(labels: Sequence[str], series: Sequence[Series], top: float) -> Figure:
+    """Probabilities as bars that lie down, so that words can be read."""
+    traces: list[Attributes] = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": literal(each.name),
+            "x": finite(each.values),
+            "marker": {"color": each.colour},
+            "hovertext": [number(value, 4) for value in each.values],
+            "hovertemplate": f"<b>%{{y}}</b><br>{literal(each.name)} %{{hovertext}}<extra></extra>",
+        }
+        for each in series
+    ]
+    labels = [shorten(label, 14) for label in labels]
+    yaxis = category_axis(labels, range=[len(labels) - 0.5, -0.5])
+    xaxis = {"range": [0, top], "nticks": 4}
+    meta = {"y": labels, "untitled": True}
+    return figure(traces, (2, 14, 20, 12 + label_room(labels, 14)), xaxis=xaxis, yaxis=yaxis, meta=meta, bargap=0.18)
 
 
 def bars(
@@ -59,7 +81,7 @@ def bars(
     decimals: int | None = None,
     marked: int | None = None,
 ) -> Figure:
-    """Grouped bars on an axis that ends at `top`. A taller bar says how tall it is, and an infinite one is hatched."""
+    """Grouped bars on an axis that ends at `top`. An infinite one is hatched."""
     traces = []
     for index, each in enumerate(series):
         infinite = [math.isinf(value) for value in each.values]
@@ -73,9 +95,6 @@ def bars(
         }
         if any(infinite):
             trace["marker"]["pattern"] = {"shape": ["/" if flag else "" for flag in infinite]}
-        if decimals is None and max(each.values, default=0) > top:
-            trace["text"] = [f"{value:.2f} →" if value > top else "" for value in each.values]
-            trace |= {"textposition": "inside", "textangle": -90, "constraintext": "none", "textfont": {"size": 13}}
         if decimals is not None:
             trace["text"] = ["∞" if math.isinf(value) else f"{value:,.{decimals}f}" for value in each.values]
             trace |= {"textposition": "outside", "cliponaxis": False, "textfont": {"size": 16}}
@@ -161,5 +180,5 @@ def intervals(name: str, estimate: float, low: float, high: float, x_title: str)
         "zerolinewidth": 2,
     }
     return figure(
-        [shared | bar, shared | point], (8, 24, 48, 24), xaxis=xaxis, yaxis={"visible": False, "range": [-1, 1]}
+        [shared | bar, shared | point], (2, 24, 40, 24), xaxis=xaxis, yaxis={"visible": False, "range": [-1, 1]}
     )

@@ -1,6 +1,7 @@
 """Line charts. Infinite values are drawn in a band of their own above the axis, never dropped or clipped."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,8 +22,13 @@ def curves(
     dots: bool = False,
     named: Sequence[str] = (),
     x_labels: Sequence[str] | None = None,
+    logarithmic: bool = False,
 ) -> Figure:
     """`current` marks one x with a value per series; it does not move the axes. `named` lines carry their name."""
+    exact = series
+    if logarithmic:
+        series, span = _logs(series), span and (math.log(span[0]), math.log(span[1]))
+        current = current and (current[0], _logs(current[1]))
     values = [value for each in series for value in each.values]
     known = [value for value in values if math.isfinite(value)] or [0.0, 1.0]
     low, high = span or (min(known), max(known))
@@ -32,9 +38,9 @@ def curves(
 
     traces: list[Attributes] = []
     labels = x_labels or [number(at) for at in x]
-    for each in series:
+    for each, shown in zip(series, exact, strict=True):
         hover = [
-            f"{label}<br>{literal(each.name)} {number(y, 4)}" for label, y in zip(labels, each.values, strict=True)
+            f"{label}<br>{literal(each.name)} {number(y, 4)}" for label, y in zip(labels, shown.values, strict=True)
         ]
         line = {
             "color": each.colour,
@@ -48,29 +54,50 @@ def curves(
             marker = {"symbol": "triangle-up", "size": 12, "color": each.colour}
             heights = [infinity if math.isinf(y) else None for y in each.values]
             traces.append(shared | {"mode": "markers", "y": heights, "marker": marker})
-        visible = [(at, y) for at, y in zip(x, each.values, strict=True) if math.isfinite(y)]
-        if each.name in named and visible:
-            at, y = visible[len(visible) // 8]
-            label = {
-                "text": [literal(each.name)],
-                "textposition": "top right" if each.name == named[0] else "bottom right",
-                "hoverinfo": "skip",
-            }
-            traces.append({"type": "scatter", "mode": "text", "x": [at], "y": [y], **label})
 
     yaxis: Attributes = {
         "range": [low - 0.06 * room, high + (0.24 if has_infinity else 0.1) * room],
         "title": title(y_title),
     }
     shapes: list[Attributes] = []
+    ticks = _round_powers(low, high) if logarithmic else {tick: tick for tick in _round_numbers(low, high)}
+    yaxis |= (
+        {"tickvals": list(ticks), "ticktext": list(map(number, ticks.values()))} if logarithmic or has_infinity else {}
+    )
     if has_infinity:
-        ticks = _round_numbers(low, high)
-        yaxis |= {"tickvals": [*ticks, infinity], "ticktext": [*map(number, ticks), "<b>∞</b>"]}
+        yaxis |= {"tickvals": [*ticks, infinity], "ticktext": [*yaxis["ticktext"], "<b>∞</b>"]}
         band = {"y0": high + 0.09 * room, "y1": high + 0.24 * room, "fillcolor": tint(NEUTRAL, 0.14)}
         shapes.append({"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "line": {"width": 0}, **band})
     if current:
         traces += _marks(*current, infinity, yaxis["range"])
-    return figure(traces, (4, 10, 44, 54), xaxis=xaxis, yaxis=yaxis, shapes=shapes, hovermode="closest")
+    names = _names_in_the_margin([each for each in series if each.name in named], room)
+    margin = (4, 58 if names else 10, 40, 54)
+    return figure(traces, margin, xaxis=xaxis, yaxis=yaxis, shapes=shapes, annotations=names, hovermode="closest")
+
+
+def _logs(series: Sequence[Series]) -> list[Series]:
+    return [each._replace(values=np.log(each.values).tolist()) for each in series]
+
+
+def _names_in_the_margin(series: Sequence[Series], room: float) -> list[Attributes]:
+    """Beside the ends of their lines, where no curve can cross them."""
+    ends = sorted(((each.values[-1], each.name) for each in series if math.isfinite(each.values[-1])), reverse=True)
+    place = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 13}}
+    is_close = len(ends) == 2 and ends[0][0] - ends[1][0] < room / 6
+    return [
+        place | {"y": y, "text": literal(name), "yanchor": ("bottom", "top")[at] if is_close else "middle"}
+        for at, (y, name) in enumerate(ends)
+    ]
+
+
+def _round_powers(low: float, high: float) -> dict[float, float]:
+    """Round numbers between two logs, by their own logs."""
+    for digits in ((1,), (1, 3), (1, 2, 5), (1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9)):
+        found = [d * 10.0**power for power in range(16) for d in digits if low <= math.log(d * 10.0**power) <= high]
+        if len(found) >= 3:
+            break
+    found = found if len(found) >= 3 else _round_numbers(math.exp(low), math.exp(high))
+    return {math.log(each): each for each in found[:: len(found) // 7 + 1]}
 
 
 def _marks(at: float, series: Sequence[Series], infinity: float, y_range: Sequence[float]) -> list[Attributes]:
@@ -106,7 +133,7 @@ class StopAxis:
         margin = (last - first) * 0.04
         self.axis: Attributes = {"title": title(name), "range": [first - margin, last + margin], "showgrid": False}
         if self.is_logarithmic:
-            powers = range(math.ceil(self._zero) + 1, round(last) + 1, 2)
+            powers = range(math.ceil(self._zero) + 1, round(last) + 1, 3 if last - first > 8 else 2)
             texts = [f"10{superscript(power)}" if power < -2 else number(10.0**power) for power in powers]
             self.axis |= {
                 "tickvals": [first, *powers],
@@ -160,7 +187,11 @@ def powers_of_ten(x: Sequence[int], series: Sequence[Series], xaxis: Attributes,
         height = math.log10(size)
         if previous + top / 8 < height < top:
             rule = {"x": [x[0], x[-1]], "y": [height] * 2, "line": {"color": NEUTRAL, "width": 1, "dash": "dot"}}
-            label = {"text": [name, ""], "textposition": "top right", "textfont": {"size": 13}}
-            drawn["data"].append({"type": "scatter", "mode": "lines+text", "hoverinfo": "skip", **rule, **label})
+            drawn["data"].append({"type": "scatter", "mode": "lines", "hoverinfo": "skip", **rule})
+            label = {"xref": "paper", "x": 1, "xanchor": "left", "y": height, "showarrow": False, "font": {"size": 13}}
+            drawn["layout"]["annotations"].append(
+                label | {"text": "<br>".join(textwrap.wrap(name, 16)), "align": "left"}
+            )
+            drawn["layout"]["margin"]["r"] = 104
             previous = height
     return drawn

@@ -21,7 +21,7 @@ from ngram_explorer.figures.style import (
 from ngram_explorer.labels import number, shorten
 
 MOST_NUMBERED = 14  # rows or columns up to which the cells show their numbers
-_LONGEST_ROW = 32
+_LONGEST_ROW = 38
 # One pale hue, so that numbers can be read on every cell in both themes.
 _NUMBERED = {
     "texttemplate": "%{text}",
@@ -41,6 +41,7 @@ def transition_heatmap(
     most_numbered: int = MOST_NUMBERED,
     selected: tuple[int | None, int | None] = (None, None),
     name: str = "probability",
+    totals: Sequence[int] | None = None,
 ) -> Figure:
     """`values` are probabilities, or their logs down to `floor`. The colour scale never depends on them."""
     is_numbered = max(counts.shape) <= most_numbered
@@ -49,9 +50,10 @@ def transition_heatmap(
         assert values is not None
         z, ticks = np.maximum(values, floor), [(tick, number(tick)) for tick in range(0, math.floor(floor) - 1, -2)]
         low, high, name = floor, 0.0, f"ln {name}"
-    elif shade == "count":
-        most = most or max(1, int(counts.max()))
-        z, low, high = np.log1p(counts), 0.0, math.log1p(most)
+    elif shade in ("count", "reconstituted"):
+        most, is_raw = most or max(1, int(counts.max())), values is None or shade == "count"
+        z, low, high = np.log1p(counts if is_raw or values is None else values), 0.0, math.log1p(most)
+        name = name if is_raw else "reconstituted count"
         marked = (10**power for power in range(len(str(most)))) if most > 30 else (1, 2, 5, 10, 20)
         ticks = [(math.log1p(tick), number(tick)) for tick in (0, *marked)]
     else:  # a root keeps small probabilities visible, and zero stays zero
@@ -79,12 +81,24 @@ def transition_heatmap(
     trace["colorbar"] = {"tickvals": tick_values, "ticktext": tick_texts, "thickness": 10, "outlinewidth": 0, "xpad": 2}
     trace["hovertemplate"] = hover + "<extra></extra>"
 
-    shapes = [_never_seen_dots(counts, corner=is_numbered), *_selection(*selected, len(columns))]
+    says_zero = shows_zeros(counts, values, shade, most_numbered)
+    shapes = [
+        *([] if says_zero else [_never_seen_dots(counts, corner=is_numbered)]),
+        *_selection(*selected, len(columns)),
+    ]
+    down = "Context (row total)" if totals else "Context"
+    if totals:
+        rows = [
+            f"\N{LEFT-TO-RIGHT MARK}{row}\N{LEFT-TO-RIGHT MARK} ({total:,})"
+            if not row.isascii()
+            else f"{row} ({total:,})"
+            for row, total in zip(rows, totals, strict=True)
+        ]
     if is_numbered or sum(len(label) > 1 for label in columns) > 2:
-        return _table([trace], rows, columns, "Context", "Next token", shapes, right=58, keep=selected[::-1])
+        return _table([trace], rows, columns, down, "Next token", shapes, right=58, keep=selected[::-1])
     # Among single characters only the markers are long, so they alone are turned on their side.
     drawn = _table(
-        [trace], rows, [label[:1] for label in columns], "Context", "Next token", shapes, right=58, keep=selected[::-1]
+        [trace], rows, [label[:1] for label in columns], down, "Next token", shapes, right=58, keep=selected[::-1]
     )
     layout = drawn["layout"]
     upright = {"xref": "x", "yref": "paper", "y": 1, "yanchor": "bottom", "textangle": -90, "showarrow": False}
@@ -96,10 +110,17 @@ def transition_heatmap(
     return drawn
 
 
+def shows_zeros(counts: Ints, values: Floats | None, shade: str, most_numbered: int = MOST_NUMBERED) -> bool:
+    """Whether the cells of pairs never seen already say 0, and so need no dot."""
+    if max(counts.shape) > most_numbered:
+        return False
+    return shade == "count" or values is None or (shade != "log" and not values[counts == 0].any())
+
+
 def _cell_number(value: float) -> str:
     if 0 < value < 0.995:
         return f"{value:.2f}"[1:] if value >= 0.005 else "≈0"
-    return number(value, 2)
+    return number(value, 2 if value < 10 else 3)
 
 
 def _never_seen_dots(counts: Ints, corner: bool) -> Attributes:
@@ -150,6 +171,10 @@ def _table(
     return figure(data, margin, xaxis=xaxis, yaxis=yaxis, shapes=shapes, meta={"x": columns, "y": rows, "keep": keep})
 
 
+def _in_grid(value: float, form: str) -> str:
+    return f"{value:{form}}" if value < 1000 else number(value)
+
+
 def number_grid(
     rows: Sequence[str],
     columns: Sequence[str],
@@ -168,7 +193,7 @@ def number_grid(
         "z": np.clip(values, low, high).tolist(),
         "zmin": low,
         "zmax": high,
-        "text": [["∞" if math.isinf(value) else f"{value:{form}}" for value in row] for row in values.tolist()],
+        "text": [[_in_grid(value, form) for value in row] for row in values.tolist()],
         **_NUMBERED,
         "textfont": {"size": 16 if len(columns) > 3 else 24},
         "hovertemplate": f"{axes[0]} %{{y}}<br>{axes[1]} %{{x}}<br>%{{text}}<extra></extra>",

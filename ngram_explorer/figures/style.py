@@ -63,6 +63,7 @@ def category_axis(labels: Sequence[str], longest: int = 18, **more: Any) -> Attr
         "type": "linear",
         "showgrid": False,
         "ticks": "",
+        "ticklabelstandoff": 3,
         "ticklabeloverflow": "allow",
         "range": [-0.5, len(labels) - 0.5],
         **ticks,

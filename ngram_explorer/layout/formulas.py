@@ -17,6 +17,11 @@ SAMPLING_CODE = _python(plain.draw, plain.generate)
 SCORING_CODE = _python(plain.loss)
 _METHOD_ROWS = "\n".join(f"| {each.title} | ${'$ | $'.join(each.terms)}$ |" for each in METHODS.values())
 
+TERMS = """
+A **token** is a character or a word. A model of **order** n looks at the last n − 1 of them. Its **loss** on a text
+is its average surprise at each token, in **nats** (natural logs) or **bits** (base 2); as a **perplexity**, it is
+how many equally likely tokens it might as well be choosing from. **Held-out** text was set aside before counting.
+"""
 ADD_ALPHA = r"""
 **The model, under add-alpha.** With $c$ the count of the pair, $C$ the context's total and $V$ the vocabulary's size:
 

@@ -1,6 +1,7 @@
 """The top of a page: what to notice, the formulas, the link, and the controls that choose a model."""
 
 import html
+from dataclasses import replace
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,6 +10,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ngram_explorer.arrivals import Role
+from ngram_explorer.labels import quantity
+from ngram_explorer.layout import formulas as explanations
 from ngram_explorer.layout import widgets
 from ngram_explorer.layout.uploading import keeping_note, upload_popover
 from ngram_explorer.live.session import query_string
@@ -16,6 +19,7 @@ from ngram_explorer.state.methods import METHODS
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.state.units import UNITS
 from ngram_explorer.storage.corpora import AUTHOR_NAMES, UPLOAD_PREFIX
+from ngram_explorer.views.compare import COMPARE
 from ngram_explorer.views.controls import Segments, Select, WholeNumber
 from ngram_explorer.views.tuning import tuning_changes
 from ngram_explorer.visit import Visit
@@ -25,12 +29,12 @@ UNIT = Segments("unit", "Unit", {key: unit.title for key, unit in UNITS.items()}
 
 def open_page(notice: str, attempt: str, formulas: str) -> Visit:
     visit = widgets.current_session().visit
-    with st.container(horizontal=True, vertical_alignment="center"):
-        sentences = f"{html.escape(notice)}<br><b>Try:</b> {html.escape(attempt)}"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="page-head"):
+        sentences = f"{html.escape(notice)} <span><b>Try:</b> {html.escape(attempt)}</span>"
         st.html(f'<div class="introduction"><h1>{html.escape(visit.page)}</h1><p>{sentences}</p></div>')
         formula_box = st.popover("Formulas", key="formulas", on_change="rerun")
         if formula_box.open:
-            formula_box.markdown(formulas)
+            formula_box.markdown(explanations.TERMS + formulas)
         link_control(visit.settings, "This link opens this view with these settings.", visit.texts_in_use())
     return visit
 
@@ -51,22 +55,42 @@ def link_control(settings: Settings, description: str, texts: list[str]) -> None
         st.markdown(" ".join(notes))
 
 
-def corpus_select(visit: Visit, width: int | None = 260) -> None:
-    widgets.draw(visit, Select("corpus", "Corpus", visit.visitor.corpus_titles([visit.settings.texts.corpus]), width))
+def corpus_select(visit: Visit, width: int | None = 250, **more: Any) -> None:
+    widgets.draw(
+        visit, Select("corpus", "Corpus", visit.visitor.corpus_titles([visit.settings.texts.corpus]), width), **more
+    )
 
 
 def model_controls(visit: Visit, *, order: bool = True) -> None:
-    method = Select("method", "Smoothing", {key: method.title for key, method in METHODS.items()}, 190)
-    widgets.draw_all(visit, [UNIT, WholeNumber("order", "Order"), method] if order else [UNIT, method])
+    """Space-separated tokens are chosen on the Corpus page."""
+    settings = visit.settings
+    units = {key: title for key, title in UNIT.options.items() if key != "whitespace" or key == settings.tokens.unit}
+    widgets.draw(visit, replace(UNIT, options=units))
+    if order:
+        memory = quantity(settings.model.order - 1, UNITS[settings.tokens.unit].noun)
+        widgets.draw(visit, WholeNumber("order", f"Order: it sees {memory}", 164))
+    widgets.draw(visit, Select("method", "Smoothing", {key: method.title for key, method in METHODS.items()}, 180))
 
 
-def model_bar(visit: Visit, *, order: bool = True) -> DeltaGenerator:
+def pin_button(visit: Visit) -> None:
+    if not visit.has_pin:
+        widgets.button("Pin", visit.pin, help="Keep these settings as A, to compare with whatever you change next.")
+    elif visit.view is not COMPARE and st.button("Compare with A"):
+        visit.choose_view("Evaluate", COMPARE.name)
+        st.switch_page("pages/evaluate.py")
+
+
+def model_bar(visit: Visit, *, order: bool = True, tune: bool = False, pin: bool = True) -> DeltaGenerator:
     """A corpus that is gone or unreadable raises here, so that the page shows one message and not one in each cell."""
-    bar = widgets.row()
+    bar = widgets.row("bar-model")
     with bar:
         corpus_select(visit)
         upload_popover("Choose your own text, or drop it here", Role.CORPUS)
         model_controls(visit, order=order)
+        if tune:
+            tune_button(visit)
+        if pin:
+            pin_button(visit)
     _ = visit.experiment.data
     return bar
 

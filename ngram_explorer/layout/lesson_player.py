@@ -8,7 +8,7 @@ import streamlit as st
 from lm.errors import InputError
 from ngram_explorer.labels import number, quantity
 from ngram_explorer.layout import widgets
-from ngram_explorer.layout.header import link_control
+from ngram_explorer.layout.header import corpus_select, link_control
 from ngram_explorer.layout.panel import show
 from ngram_explorer.lessons.answers import is_right
 from ngram_explorer.lessons.checking import check, step_values
@@ -27,10 +27,10 @@ def contents(visit: Visit) -> None:
             lessons.append(lesson)
         except InputError as error:
             widgets.message(str(error), is_error=True)
-    columns = st.columns(3, gap="medium")
+    columns = st.columns(min(4, max(1, len(lessons))), gap="small")
     for index, lesson in enumerate(sorted(lessons, key=lambda each: each.minutes or math.inf)):
         progress, steps = Progress(visit, lesson), quantity(len(lesson.steps), "step")
-        with columns[index % 3].container(border=True):
+        with columns[index % len(columns)].container(border=True):
             st.markdown(f"#### {lesson.title}", anchors=False)
             st.caption(f"{quantity(lesson.minutes, 'minute')}, {steps}" if lesson.minutes else steps)
             st.markdown(lesson.summary)
@@ -54,7 +54,7 @@ def play(visit: Visit) -> None:
         return
     step = progress.step
     _navigation(progress)
-    values = step_values(progress.lesson, step)
+    values = step_values(progress.lesson, step, visit.settings)
 
     def filled(text: str) -> str:
         return PLACEHOLDER.sub(lambda match: number(values[match[1]], 4), text)
@@ -67,7 +67,7 @@ def play(visit: Visit) -> None:
         _question(progress, filled(step.predict), filled(step.reveal), values.get("answer"))
     if shows_view:
         with st.container(key="lesson-view", gap="xsmall"):
-            show(StepSettings(progress), VIEWS[step.view], widgets.row())
+            show(StepSettings(progress), VIEWS[step.view], widgets.row("bar-tools"), step.controls)
 
 
 def _navigation(progress: Progress) -> None:
@@ -76,12 +76,14 @@ def _navigation(progress: Progress) -> None:
     def move(by: int) -> None:
         progress.change({"lesson_step": progress.number + by})
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         widgets.button(progress.lesson.title, progress.leave, "leave", icon=":material/arrow_back:", type="tertiary")
         titles = {at: f"{at} of {len(steps)} · {step.title}" for at, step in enumerate(steps, start=1)}
         widgets.draw(progress, Select("lesson_step", "Step", titles), label_visibility="collapsed")
         widgets.button("Back", partial(move, -1), disabled=progress.number == 1)
         widgets.button("Next", partial(move, 1), disabled=progress.number == len(steps), type="primary")
+        if progress.step.uses_own_corpus:
+            corpus_select(progress.visit, width=230, label_visibility="collapsed")
         texts = StepSettings(progress).settings.texts
         description = "This link opens this step with these settings, and with its answer hidden."
         link_control(progress.link(), description, [texts.corpus, texts.held_out])

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 
 import plotly
 from streamlit.delta_generator import DeltaGenerator
@@ -14,8 +15,9 @@ from ngram_explorer.live.session import query_string
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import FIELDS, Settings, limits
 from ngram_explorer.state.sliders import Slider
+from ngram_explorer.views.captions import file_name
 from ngram_explorer.views.catalogue import PAGES
-from ngram_explorer.views.controls import Segments
+from ngram_explorer.views.controls import Segments, only
 from ngram_explorer.views.view import View
 from ngram_explorer.visit import Holder, Visit
 
@@ -23,7 +25,7 @@ from ngram_explorer.visit import Holder, Visit
 def show_open_view(visit: Visit, tools: DeltaGenerator | None = None) -> None:
     """With the page's tabs, if it has several views. Only the chosen one is computed."""
     assert visit.view is not None
-    tools, views = tools or widgets.row(), PAGES[visit.page]
+    tools, views = tools or widgets.row("bar-tools"), PAGES[visit.page]
     if len(views) > 1:
         with tools:
             tabs = Segments("view", "View", {view.name: view.title for view in views})
@@ -31,15 +33,17 @@ def show_open_view(visit: Visit, tools: DeltaGenerator | None = None) -> None:
     show(visit, visit.view, tools)
 
 
-def show(holder: Holder, view: View, tools: DeltaGenerator) -> None:
-    """`tools` is the row that takes the view's controls."""
+def show(holder: Holder, view: View, tools: DeltaGenerator, shown: Collection[str] | None = None) -> None:
+    """`tools` is the row that takes the view's controls. `shown` limits them, and the sliders, to some settings."""
     session = current_session()
     session.showing = holder, view
     settings = holder.settings.only(view.owns)
     experiment = Experiment(settings, session.visit.visitor)
+    controls = view.controls(experiment)
     with tools:
-        widgets.draw_all(holder, view.controls(experiment))
-    panel = view.panel(experiment)
+        widgets.draw_all(holder, controls if shown is None else only(controls, shown))
+    panel, caption = view.panel(experiment), view.caption(experiment)
+    sliders = [slider for slider in panel.sliders if shown is None or slider.setting in shown]
     sliders_row = "auto " if "sliders" in panel.layout else ""
     data = {
         "view": view.name,
@@ -53,7 +57,10 @@ def show(holder: Holder, view: View, tools: DeltaGenerator) -> None:
             "rows": panel.rows or f"{sliders_row}minmax(0, 1fr)",
             "height": panel.height,
         },
-        "sliders": [_slider_json(slider, settings) for slider in panel.sliders],
+        "sliders": [_slider_json(slider, settings) for slider in sliders],
+        "inside": {name: settings[name] for name in ("loss_in", "prompt") if shown is None or name in shown},
+        "caption": " · ".join(caption),
+        "names": {name: file_name(name, caption) for name in panel.cells},
         "cells": view.frame(experiment),
     }
     # As bytes, the data is spared Streamlit's search for dataframes and its second serialisation.
@@ -63,4 +70,8 @@ def show(holder: Holder, view: View, tools: DeltaGenerator) -> None:
 
 def _slider_json(slider: Slider, settings: Settings) -> dict[str, object]:
     name = slider.setting
-    return vars(slider) | {"value": settings[name], "limits": limits(name), "whole": FIELDS[name].field.type is int}
+    return vars(slider) | {
+        "value": settings[name] if slider.value is None else slider.value,
+        "limits": limits(name),
+        "whole": FIELDS[name].field.type is int,
+    }

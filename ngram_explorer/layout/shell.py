@@ -17,12 +17,18 @@ from ngram_explorer.storage import corpora
 from ngram_explorer.storage.sources import GoneError
 
 _STYLES = Path(__file__).with_suffix(".css").read_text(encoding="utf-8") + streamlit_patches.STYLES
+_LOGO = (
+    '<svg xmlns="http://www.w3.org/2000/svg" width="156" height="24"><title>N-gram Explorer</title>'
+    '<text y="18" font-family="Arial, sans-serif" font-size="19" font-weight="bold" fill="#1F7FC4" textLength="154">'
+    "N-gram Explorer</text></svg>"
+)
 
 
 def run(pages: dict[str, list[Any]]) -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · N-gram Explorer", page_icon="🎲", layout="wide")
     st.html(f"<style>{_STYLES}</style>")
+    st.logo(_LOGO, size="medium")
     session = current_session()
     visit, post = session.visit, st.container(key="post")
     with post:

@@ -16,7 +16,7 @@ from ngram_explorer.live.session import Session
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import limits, longest
 from ngram_explorer.storage.visitors import Visitor
-from ngram_explorer.views.controls import Control, Entry, Segments, Select, TextBox, Toggle, WholeNumber
+from ngram_explorer.views.controls import Control, Entry, More, Segments, Select, TextBox, Toggle, WholeNumber
 from ngram_explorer.visit import Holder, Visit
 
 _PREFIX = "set-"
@@ -28,8 +28,9 @@ def current_session() -> Session:
     return st.session_state.session
 
 
-def row() -> DeltaGenerator:
-    return st.container(horizontal=True, vertical_alignment="bottom")
+def row(key: str | None = None) -> DeltaGenerator:
+    """One whose key starts with "bar" stays one line on a phone, and scrolls sideways."""
+    return st.container(horizontal=True, vertical_alignment="bottom", key=key, gap="xsmall")
 
 
 def message(text: str, *, is_error: bool = False) -> None:
@@ -91,6 +92,10 @@ def draw_all(holder: Holder, controls: Iterable[Control]) -> None:
 
 def draw(holder: Holder, control: Control, prefix: str = "", **more: Any) -> str:
     """Returns the reason if what the control holds has been refused."""
+    if isinstance(control, More):
+        with st.popover("More", key="more controls"):
+            draw_all(holder, control.controls)
+        return ""
     if isinstance(control, Entry):
         _entry(holder, control)
         return ""

@@ -4,8 +4,12 @@ from lm.errors import InputError
 from ngram_explorer.lessons.files import Lesson, Step
 from ngram_explorer.lessons.values import ArgumentError, compute
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.state.settings import DEFAULTS, Settings
 from ngram_explorer.storage import corpora
 from ngram_explorer.views.catalogue import VIEWS
+from ngram_explorer.views.controls import settings_of
+
+_INSIDE_CELLS = ("loss_in", "prompt")
 
 
 def check(lesson: Lesson) -> None:
@@ -13,18 +17,28 @@ def check(lesson: Lesson) -> None:
         step_values(lesson, step)
 
 
-def step_values(lesson: Lesson, step: Step) -> dict[str, float]:
+def step_values(lesson: Lesson, step: Step, visitors: Settings = DEFAULTS) -> dict[str, float]:
     """The step's numbers, once its texts are known to be there and its view to open."""
     _check_texts(lesson, step)
-    experiment, values = Experiment(step.settings), {}
+    experiment, values = Experiment(step.settings_for(visitors)), {}
     try:
-        VIEWS[step.view].panel(experiment)
+        panel = VIEWS[step.view].panel(experiment)
     except InputError as error:
+        if experiment.settings != step.settings:  # the visitor's text is at fault, not the lesson
+            raise
         raise step.passage.mistake(f"The view cannot open with these settings. {error}", "view", "settings") from None
+    offered = [*settings_of(VIEWS[step.view].controls(experiment)), *(slider.setting for slider in panel.sliders)]
+    for name in step.controls or []:
+        if name not in (known := [*offered, *_INSIDE_CELLS]):
+            raise step.passage.mistake(
+                f"This view has no control {name!r}. Use any of: {', '.join(known)}.", "controls"
+            )
     for name, request in step.values.items():
         try:
             values[name] = compute(experiment, request)
         except InputError as error:
+            if experiment.settings != step.settings:
+                raise
             argument = error.argument if isinstance(error, ArgumentError) else ""
             raise step.passage.mistake(str(error), name, argument) from None
     return values

@@ -10,21 +10,23 @@ from typing import Any
 from lm.errors import InputError
 from lm.reading.encodings import decode
 from ngram_explorer.lessons.values import COMPUTATIONS
-from ngram_explorer.state.settings import DEFAULTS, Settings, settings_from
-from ngram_explorer.state.versions import VERSION, upgraded
+from ngram_explorer.state.fields import checked
+from ngram_explorer.state.settings import DEFAULTS, Settings, names_in, settings_from
+from ngram_explorer.state.versions import VERSION, declared_in, upgraded, view_today
 from ngram_explorer.storage import corpora
 from ngram_explorer.views.catalogue import VIEWS
 
+OWN_CORPUS = "current"  # as a lesson's corpus: whichever the visitor has loaded
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _LESSON_KEYS = {"format": int, "title": str, "minutes": int, "summary": str, "settings": dict, "step": list}
 _STEP_KEYS = {"title": str, "text": str, "view": str, "predict": str, "reveal": str, "hide_view": bool}
-_STEP_KEYS |= {"settings": dict, "values": dict, "answer": dict}
+_STEP_KEYS |= {"settings": dict, "values": dict, "answer": dict, "controls": list}
 _MARKDOWN_KEYS = ("summary", "text", "predict", "reveal")
 _KIND_NAMES = {
     int: "a whole number",
     str: "text in quotes",
     dict: "a table",
-    list: "[[step]] tables",
+    list: "a list",
     bool: "true or false",
 }
 _STEP_HEADER = re.compile(r"""\s*\[\[\s*["']?step["']?\s*\]\]""")
@@ -72,6 +74,13 @@ class Step:
     hide_view: bool = False  # until the class has predicted
     values: dict[str, Any] = field(default_factory=dict)
     answer: dict[str, Any] | None = None
+    controls: list[str] | None = None  # the settings whose controls are shown; None: all that the view has
+    uses_own_corpus: bool = False
+
+    def settings_for(self, visitors: Settings) -> Settings:
+        if not self.uses_own_corpus:
+            return self.settings
+        return self.settings.changed(visitors.values(names_in("texts", "reading", "held_reading")))
 
 
 @dataclass(frozen=True)
@@ -100,7 +109,7 @@ def read_lesson(path: Path) -> Lesson:
         raise head.mistake(f"This release reads lessons up to format {VERSION}.", "format")
     if len(passages) != len(table["step"]) or not passages:
         raise head.mistake("Each step must start with [[step]] on a line of its own.", "step")
-    _check_settings(table.get("settings", {}), head)
+    _check_settings(table.get("settings", {}), head, table["format"])
     steps = [_step(step, passage, table) for step, passage in zip(table["step"], passages, strict=True)]
     return Lesson(path.stem, head, table["title"], table.get("minutes"), table.get("summary", ""), steps)
 
@@ -149,17 +158,20 @@ def _checked(
     return table | {key: _with_backslashes(table[key], passage) for key in _MARKDOWN_KEYS if key in table}
 
 
-def _check_settings(values: dict[str, Any], passage: Passage) -> None:
+def _check_settings(values: dict[str, Any], passage: Passage, version: int) -> None:
+    declared = declared_in(version)
     for name, value in values.items():
+        if name not in declared:
+            raise passage.mistake(f"There is no setting called {name!r}.", "settings", name)
         try:
-            DEFAULTS.changed({name: value})
+            checked(name, declared[name], value)
         except InputError as error:
             raise passage.mistake(str(error), "settings", name) from None
 
 
 def _step(table: dict[str, Any], passage: Passage, lesson: dict[str, Any]) -> Step:
     table = _checked(table, passage, _STEP_KEYS, required=("title", "text", "view"))
-    if table["view"] not in VIEWS:
+    if view_today(table["view"]) not in VIEWS:
         raise passage.mistake(f"There is no view {table['view']!r}. Use one of: {', '.join(VIEWS)}.", "view")
     values = table.get("values", {}) | ({"answer": table["answer"]} if "answer" in table else {})
     for name, request in values.items():
@@ -168,7 +180,9 @@ def _step(table: dict[str, Any], passage: Passage, lesson: dict[str, Any]) -> St
     for name in PLACEHOLDER.findall(" ".join(table.get(key, "") for key in _MARKDOWN_KEYS)):
         if name not in values:
             raise passage.mistake(f"{{{{{name}}}}} is not among this step's values.", name)
-    _check_settings(table.get("settings", {}), passage)
+    _check_settings(table.get("settings", {}), passage, lesson["format"])
     given = upgraded(lesson.get("settings", {}) | table.get("settings", {}), lesson["format"], table["view"])
-    worked_out: dict[str, Any] = {"settings": settings_from(given), "values": values}
-    return Step(passage, **table | worked_out)
+    uses_own_corpus = given.get("corpus") == OWN_CORPUS
+    settings = settings_from(given | ({"corpus": DEFAULTS.texts.corpus} if uses_own_corpus else {}))
+    worked_out = {"settings": settings, "values": values, "view": view_today(table["view"])}
+    return Step(passage, uses_own_corpus=uses_own_corpus, **table | worked_out)

@@ -5,7 +5,8 @@ from urllib.parse import parse_qsl, urlencode
 from ngram_explorer.lessons.files import Lesson, Step
 from ngram_explorer.state import links
 from ngram_explorer.state.changes import apply
-from ngram_explorer.state.settings import DEFAULTS, Changes, Settings
+from ngram_explorer.state.fields import written
+from ngram_explorer.state.settings import DEFAULTS, Changes, Settings, names_in
 from ngram_explorer.visit import Visit
 
 _OF_A_STEP = ("adjusted", "revealed", "answer")
@@ -15,15 +16,15 @@ class Progress:
     """Holds the place in the lesson: the step's number, and its answer."""
 
     def __init__(self, visit: Visit, lesson: Lesson) -> None:
-        self._visit, self.lesson = visit, lesson
+        self.visit, self.lesson = visit, lesson
 
     @property
     def settings(self) -> Settings:
-        return self._visit.settings.changed({"lesson_step": self.number})
+        return self.visit.settings.changed({"lesson_step": self.number})
 
     @property
     def number(self) -> int:
-        number = self._visit.settings.place.lesson_step
+        number = self.visit.settings.place.lesson_step
         return number if number <= len(self.lesson.steps) else 1
 
     @property
@@ -33,42 +34,43 @@ class Progress:
     @property
     def left_at(self) -> int | None:
         """The step that the visitor was last on, if they have begun."""
-        saved = self._visit.visitor.recall("lesson", self.lesson.key)
+        saved = self.visit.visitor.recall("lesson", self.lesson.key)
         return min(saved["at"], len(self.lesson.steps)) if saved else None
 
     def start(self) -> None:
         """Afresh, with no answer showing."""
-        self._visit.visitor.remember("lesson", self.lesson.key, None)
+        self.visit.visitor.remember("lesson", self.lesson.key, None)
         self.go_to(1)
 
     def go_to(self, number: int) -> None:
-        saved = self._visit.visitor.recall("lesson", self.lesson.key) or {"steps": {}}
+        saved = self.visit.visitor.recall("lesson", self.lesson.key) or {"steps": {}}
         number = min(max(number, 1), len(self.lesson.steps))
         as_left = DEFAULTS.values(_OF_A_STEP) | links.parsed(saved["steps"].get(str(number), {}))
-        self._visit.change({"lesson": self.lesson.key, "lesson_step": number, **as_left})
+        self.visit.change({"lesson": self.lesson.key, "lesson_step": number, **as_left})
         self._save()
 
     def leave(self) -> None:
-        self._visit.change(DEFAULTS.values(["lesson", "lesson_step", *_OF_A_STEP]))
+        self.visit.change(DEFAULTS.values(["lesson", "lesson_step", *_OF_A_STEP]))
 
     def change(self, changes: Changes) -> None:
         if isinstance(number := changes.get("lesson_step"), int):
             self._save()  # the open step may have come from a link
             self.go_to(number)
         else:
-            self._visit.change(changes)
+            self.visit.change(changes)
             self._save()
 
     def _save(self) -> None:
-        visit, key = self._visit, self.lesson.key
+        visit, key = self.visit, self.lesson.key
         steps = (visit.visitor.recall("lesson", key) or {"steps": {}})["steps"]
-        steps[str(self.number)] = links.written(visit.settings.values(_OF_A_STEP))
+        steps[str(self.number)] = written(visit.settings.values(_OF_A_STEP))
         with visit.noting_problems():
             visit.visitor.remember("lesson", key, {"at": self.number, "steps": steps})
 
     def link(self) -> Settings:
-        """For the class: this step as it has been adjusted, with no answer and nothing else of the visitor's."""
-        return DEFAULTS.changed(self.settings.values(["lesson", "lesson_step", "adjusted"]))
+        """For the class: this step as adjusted, with no answer, and with the visitor's text only if it uses that."""
+        text = names_in("texts", "reading", "held_reading") if self.step.uses_own_corpus else ()
+        return DEFAULTS.changed(self.settings.values(["lesson", "lesson_step", "adjusted", *text]))
 
 
 class StepSettings:
@@ -78,10 +80,14 @@ class StepSettings:
         self._progress = progress
 
     @property
+    def _start(self) -> Settings:
+        return self._progress.step.settings_for(self._progress.settings)
+
+    @property
     def settings(self) -> Settings:
         adjusted = dict(parse_qsl(self._progress.settings.place.adjusted, keep_blank_values=True))
-        return self._progress.step.settings.changed(links.parsed(adjusted))
+        return self._start.changed(links.parsed(adjusted))
 
     def change(self, changes: Changes) -> None:
-        differences = apply(self.settings, changes).differences(self._progress.step.settings)
-        self._progress.change({"adjusted": urlencode(links.written(differences))})
+        differences = apply(self.settings, changes).differences(self._start)
+        self._progress.change({"adjusted": urlencode(written(differences))})

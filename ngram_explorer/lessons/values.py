@@ -11,10 +11,12 @@ from lm.decoding import entropy, temper
 from lm.errors import InputError, require_number
 from lm.experiments.monte_carlo import standard_errors
 from lm.experiments.truth import estimate
+from lm.ngram.count_of_counts import CountClass
 from lm.ngram.diagnostics import contexts_seen, possible_contexts
 from lm.ngram.explaining import Arithmetic, explain
 from lm.scoring import perplexity, surprisal
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.views.good_turing import classes_of
 
 
 class ArgumentError(InputError):
@@ -47,6 +49,12 @@ def _share(row: Floats, category: int) -> float:
     return float(row[category - 1])
 
 
+def _count_class(experiment: Experiment, count: int) -> CountClass:
+    classes = classes_of(experiment.data, experiment.settings.model.order)
+    require_number("count", count, 0, len(classes) - 1, whole=True)
+    return classes[count]
+
+
 def _possible_contexts(experiment: Experiment, length: int, size: int | None = None) -> float:
     require_number("length", length, 0, np.inf)
     return possible_contexts(size or experiment.data.vocab.size, min(length, 40))
@@ -64,6 +72,12 @@ _OF_THE_MODEL: dict[str, Callable[..., float]] = {
     "vocabulary size": lambda each: each.data.vocab.size,
     "training events": lambda each: each.data.training.event_count,
     "possible contexts": _possible_contexts,
+    "unknown rate": lambda each: 100 * each.data.held_out_text.unknown_rate,
+    "impossible events": lambda each: each.fitted.score(each.data.held_out).impossible_count,
+    "held-out events": lambda each: each.data.held_out_text.event_count,
+    "count of counts": lambda each, count: _count_class(each, count).members,
+    "good-turing": lambda each, count: _count_class(each, count).good_turing or 0,
+    "held-out count": lambda each, count: _count_class(each, count).held_out or 0,
     "contexts seen": lambda each: contexts_seen(each.data.counted, each.model.context_length),
 }
 _OF_A_ROW: dict[str, Callable[..., float]] = {
@@ -95,7 +109,7 @@ def compute(experiment: Experiment, request: Mapping[str, Any]) -> float:
     _check_arguments(name, arguments)
     if "order" in arguments:
         try:
-            experiment = Experiment(experiment.settings.changed({"order": arguments.pop("order")}))
+            experiment = experiment.using(order=arguments.pop("order"))
         except InputError as error:
             raise ArgumentError(str(error), "order") from None
     try:

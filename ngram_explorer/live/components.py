@@ -26,6 +26,8 @@ def uploader() -> Any:
 
 @functools.cache
 def panel() -> Any:
-    script = _read("draw.js", "labels.js", "in_place.js", "slider.js", "frames.js", "panel.js")
+    script = _read(
+        "draw.js", "labels.js", "saving.js", "inside.js", "in_place.js", "slider.js", "frames.js", "panel.js"
+    )
     # Plotly puts its styles in the document's head, so the panel cannot live in a shadow root.
     return st.components.v2.component("live_panel", js=script, css=_read("panel.css"), isolate_styles=False)

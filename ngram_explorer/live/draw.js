@@ -29,11 +29,11 @@ class CellView {
     Object.assign(this, { name, panel, drawn: {} });
     this.node = element("section", "live-cell");
     this.node.dataset.cell = this.node.style.gridArea = name;
-    this.parts = { title: element("h3"), actions: element("div", "actions"), downloads: element("div", "downloads") };
+    this.parts = { title: element("h3"), actions: element("div", "actions"), switch: element("div"), tools: element("div", "tools") };
     const header = element("header");
     header.append(...Object.values(this.parts));
     this.node.append(header);
-    for (const part of ["readouts", "figure", "lines", "table", "note"]) {
+    for (const part of ["box", "readouts", "figure", "lines", "table", "note"]) {
       this.node.append((this.parts[part] = element("div", part)));
     }
     this.plot = this.parts.figure.appendChild(element("div", "plot"));
@@ -50,13 +50,17 @@ class CellView {
   // Each part is rebuilt only if it differs from what is on screen. The figure comes last, to fill what is left.
   draw(content, moving) {
     this.content = content;
-    const downloads = [content.data, Boolean(content.figure)];
-    const parts = { ...content, downloads, note: `${content.note} ${content.hint}`.trim() };
-    for (const part of ["title", "note", "actions", "downloads", "readouts", "lines", "table"]) {
+    const { inside } = this.panel.data;
+    const menu = content.switch?.[0] in inside ? [content.switch, inside[content.switch[0]]] : null;
+    const tools = content.title && !this.panel.magnified ? [content.data] : null;
+    const parts = { ...content, tools, switch: menu, note: `${content.note} ${content.hint}`.trim() };
+    if (content.box?.setting in inside) this.drawBox(content.box);
+    else this.parts.box.replaceChildren();
+    for (const part of ["title", "note", "actions", "switch", "tools", "readouts", "lines", "table"]) {
       if (this.changed(part, parts[part])) this.parts[part].replaceChildren(...this[part](parts[part]));
     }
     const focus = this.parts.lines.querySelector(".chip.focus");
-    if (focus && !moving) this.parts.lines.scrollTop = focus.offsetTop + focus.offsetHeight + 6 - this.parts.lines.clientHeight;
+    if (focus && !moving) this.parts.lines.scrollTop = focus.offsetTop + focus.offsetHeight + 1 - this.parts.lines.clientHeight;
     this.parts.figure.hidden = !content.figure;
     this.parts.figure.classList.toggle("clickable", Boolean(content.clicks));
     const ariaLabel = content.clicks ? `${content.title}. Choose with the arrow keys.` : content.title;
@@ -91,23 +95,27 @@ class CellView {
     });
   }
 
-  downloads([hasData, hasFigure]) {
-    const saveImage = () => {
-      const layout = { ...this.plot.layout, paper_bgcolor: this.panel.background };
-      const { clientWidth: width, clientHeight: height } = this.parts.figure;
-      const options = { format: "png", filename: this.name, width, height, scale: 3 };
-      this.panel.plotly.downloadImage({ data: this.plot.data, layout }, options);
-    };
-    return [
-      hasData && button("CSV", () => this.panel.commit({}, { csv: this.name }), "Download as CSV"),
-      hasFigure && button("PNG", () => this.panel.afterChanges(saveImage), "Download as an image"),
-    ].filter(Boolean);
+  drawBox(box) {
+    this.boxView ??= new BoxView(this.panel);
+    if (!this.parts.box.firstChild) this.parts.box.append(...this.boxView.nodes);
+    this.boxView.show(box, () => this.lines([box.keys]));
+  }
+
+  switch(menu) {
+    const hadFocus = this.parts.switch.contains(document.activeElement);
+    queueMicrotask(() => hadFocus && this.parts.switch.firstChild?.focus());
+    return menu ? [switchMenu(...menu, this.panel)] : [];
+  }
+
+  tools(tools) {
+    return tools ? cellTools(this, ...tools) : [];
   }
 
   readouts(readouts) {
     return readouts.map(([label, value, colour]) => {
-      const node = element("span", colour ? "keyed" : "", `${label} `);
-      node.style.setProperty("--key", colour);
+      const isColour = colour.startsWith("#");
+      const node = element("span", isColour ? "" : colour, `${label} `);
+      if (isColour) node.prepend(Object.assign(element("i", "key"), { style: `background: ${colour}` }));
       node.append(element("b", "", value));
       return node;
     });
@@ -147,11 +155,13 @@ class CellView {
   }
 
   drawFigure(figure) {
-    const { plotly, template } = this.panel;
+    const { plotly } = this.panel;
     const { clientWidth: width, clientHeight: height } = this.parts.figure;
-    if (!figure || !plotly || !width || !this.changed("figure", [figure, width, height, template])) return;
-    const [{ data, layout }] = JSON.parse(this.drawn.figure); // a copy, since Plotly writes to what it is given
-    fitLabels(layout, width, height, template.layout.font.family);
+    const factor = this.panel.magnified || this.panel.enlarged ? Math.max(1, Math.min(width / 760, height / 360, 1.6)) : 1;
+    if (!figure || !plotly || !width || !height || !this.changed("figure", [figure, this.panel.template, width, height])) return;
+    const copies = JSON.parse(this.drawn.figure); // since Plotly writes to what it is given
+    const [{ data, layout }, template] = factor > 1 ? magnified(copies, factor) : copies;
+    fitLabels(data, layout, width, height, template.layout.font);
     // A new revision makes Plotly draw every mark again, even if it believes that nothing has changed.
     plotly.react(this.plot, data, { ...layout, template, width, height, datarevision: Math.random() }, PLOT_CONFIG);
     this.shown = figure;

@@ -33,14 +33,17 @@ const MOVERS = {
     },
   },
   bar: {
-    moves: ["y"],
-    suits: (trace) => !trace.orientation && !trace.text,
-    apply(group, { y }, drawn, { yaxis }) {
-      const [floor, bars] = [yaxis.d2p(0), group.querySelectorAll(".point > path")];
-      if (bars.length !== y.length || [...bars].some((bar) => !bar.getAttribute("d").includes("V"))) return false;
+    moves: ["x", "y"],
+    suits: (trace) => !trace.text && !trace.base,
+    apply(group, { x, y, orientation }, drawn, { xaxis, yaxis }) {
+      const [lengths, bars] = [orientation ? x : y, [...group.querySelectorAll(".point > path")]];
+      const corners = bars.map((bar) => bar.getAttribute("d").match(/^M([^,]+),([^V]+)V([^H]+)H([^V]+)V/));
+      if (bars.length !== lengths.length || corners.includes(null)) return false;
       bars.forEach((bar, at) => {
-        const [, left, right] = bar.getAttribute("d").match(/^M([^,]+),.*H([^V]+)V/);
-        bar.setAttribute("d", `M${left},${floor}V${yaxis.d2p(y[at])}H${right}V${floor}Z`);
+        let [, left, bottom, top, right] = corners[at];
+        if (orientation) right = xaxis.d2p(lengths[at]);
+        else top = yaxis.d2p(lengths[at]);
+        bar.setAttribute("d", `M${left},${bottom}V${top}H${right}V${bottom}Z`);
       });
     },
   },

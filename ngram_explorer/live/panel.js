@@ -2,8 +2,9 @@
 // On release the value is posted to Streamlit, which reruns the page and updates the address.
 
 const RELEASE_DELAY_MS = 120; // a held arrow key commits once
-const LEAST_HEIGHT = 440;
+const LEAST_HEIGHT = 360;
 const GREATEST_HEIGHT = 900;
+const WINDOW_EVENTS = ["resize", "keydown", "pointerdown"];
 
 class Panel {
   constructor(parent) {
@@ -13,7 +14,8 @@ class Panel {
     this.markBusy();
     this.resize = this.resize.bind(this);
     this.node.addEventListener("focusout", () => this.uncommitted && !this.held && this.commit({}));
-    window.addEventListener("resize", this.resize);
+    this.onWindow = this.onWindow.bind(this);
+    for (const type of WINDOW_EVENTS) window.addEventListener(type, this.onWindow);
     this.pageSizer = new ResizeObserver(() => requestAnimationFrame(this.resize));
     this.pageSizer.observe(parent.closest('[data-testid="stMainBlockContainer"]') ?? parent);
   }
@@ -63,7 +65,22 @@ class Panel {
     return cell;
   }
 
+  // One cell fills the screen, with the sliders. Asking again, or Escape, brings the others back.
+  enlarge(cell) {
+    this.enlarged = this.enlarged ? null : cell;
+    this.node.classList.toggle("enlarged", Boolean(this.enlarged));
+    for (const each of Object.values(this.cells)) each.node.classList.toggle("chosen", each === this.enlarged);
+  }
+
+  onWindow({ type, key, target }) {
+    if (type === "resize") this.resize();
+    if (key === "Escape" && this.enlarged) this.enlarge();
+    if (type !== "pointerdown") return;
+    for (const menu of this.node.querySelectorAll("details[open]")) menu.open = menu.contains(target);
+  }
+
   resize() {
+    if (this.enlarged) return;
     const top = this.node.getBoundingClientRect().top + (this.node.closest("section")?.scrollTop ?? 0);
     const room = Math.min(Math.max(window.innerHeight - top - 12, LEAST_HEIGHT), GREATEST_HEIGHT);
     this.node.style.setProperty("--height", `${this.data.grid.height ?? Math.floor(room)}px`);
@@ -114,7 +131,7 @@ class Panel {
 
   remove() {
     if (this.uncommitted) this.commit({});
-    window.removeEventListener("resize", this.resize);
+    for (const type of WINDOW_EVENTS) window.removeEventListener(type, this.onWindow);
     this.pageSizer.disconnect();
     clearTimeout(this.releaseTimer);
     for (const slider of this.sliders) slider.pause();

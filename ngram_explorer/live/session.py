@@ -14,6 +14,7 @@ from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state import links
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.storage.sources import Source, check_upload
+from ngram_explorer.views.captions import file_name
 from ngram_explorer.views.view import View
 from ngram_explorer.visit import Holder, Visit
 
@@ -59,7 +60,8 @@ class Session:
             if message["view"] == view.name and "press" in message:
                 self._press(holder, view, *message["press"])
             if message["view"] == view.name and (cell := message.get("csv")):
-                self.download(f"{view.name}/{cell}.csv", f"{cell}.csv", holder.settings)
+                name = file_name(cell, view.caption(Experiment(holder.settings)))
+                self.download(f"{view.name}/{cell}.csv", f"{name}.csv", holder.settings)
 
     def _press(self, holder: Holder, view: View, cell: str, label: str) -> None:
         experiment = Experiment(holder.settings, self.visit.visitor)

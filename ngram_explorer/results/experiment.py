@@ -7,9 +7,10 @@ import lm
 from lm.memo import remembered
 from lm.scoring import Loss, in_bits
 from lm.seeds import Seed
+from ngram_explorer.labels import in_chosen_units
 from ngram_explorer.results.data import Data, data_for
 from ngram_explorer.results.looks import Looks
-from ngram_explorer.results.models import Fitted, spec_for
+from ngram_explorer.results.models import Fitted, readable_alpha, spec_for
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.storage.visitors import Visitor
 
@@ -25,7 +26,10 @@ class Experiment:
         self.settings, self._visitor, self._data = settings, visitor, data
 
     def using(self, **changes: object) -> "Experiment":
-        """The same data under other settings."""
+        """The same data under other settings. An alpha that was chosen for this order stays, as its slider shows it."""
+        is_automatic = self.settings.model.method == "add-alpha" and self.settings["alpha"] is None
+        if is_automatic and "order" in changes and "alpha" not in changes:
+            changes = {"alpha": readable_alpha(self.data, self.settings.model.order), **changes}
         return Experiment(self.settings.changed(changes), self._visitor, self.data)
 
     @property
@@ -51,8 +55,13 @@ class Experiment:
         """A result that several cells of one frame share."""
         return compute(self)
 
-    def in_units(self, nats: Loss) -> Loss:
-        return in_bits(nats) if self.settings.display.bits else nats
+    def in_units(self, loss: float) -> float:
+        """A mean loss, as the visitor has chosen to see it."""
+        return in_chosen_units(loss, self.settings)
+
+    def in_log_units(self, nats: Loss) -> Loss:
+        """A surprisal, a sum or a difference, which perplexity does not measure."""
+        return in_bits(nats) if self.settings.display.loss_in == "bits" else nats
 
     @property
     def decoding(self) -> lm.Decoding:

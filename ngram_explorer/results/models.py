@@ -1,6 +1,7 @@
 """The model that some settings choose, and its scores. A new family of models is one more `ModelSpec`."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
@@ -8,12 +9,15 @@ import lm
 from lm.errors import InputError
 from lm.memo import remembered
 from lm.ngram.events import Events
+from lm.ngram.model import DEFAULT_SMOOTHING
 from lm.ngram.tuning import best_parameters
 from lm.uncertainty import Interval
 from ngram_explorer.results.data import Data, Part, count_up_to, per_data
-from ngram_explorer.state.methods import METHODS, Method
+from ngram_explorer.results.splits import Rule
+from ngram_explorer.state.methods import ALPHA, METHODS, Method
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.state.sliders import Slider
+from ngram_explorer.state.units import UNITS
 
 
 class ModelSpec(ABC):
@@ -39,12 +43,18 @@ class NgramSpec(ModelSpec):
     tuned: bool = False  # then `value` is not used
 
     @classmethod
-    def of(cls, settings: Settings, method_key: str | None = None) -> "NgramSpec":
-        """At the settings' own method, or another."""
+    def of(cls, settings: Settings, data: Data | None, method_key: str | None = None) -> "NgramSpec":
+        """At the settings' own method, or another. Without data, a parameter that is not set has its default."""
         model = settings.model
         key = method_key or model.method
-        slider, tuned = METHODS[key].slider, model.tuned and key == model.method and METHODS[key].tunes_beyond_slider
-        return cls(model.order, key, settings[slider.setting] if slider and not tuned else 0, tuned)
+        method = METHODS[key]
+        tuned = model.tuned and key == model.method and method.tunes_beyond_slider
+        if method.parameter is None or tuned:
+            return cls(model.order, key, 0, tuned)
+        value = settings[method.parameter.slider.setting]
+        if value is None:
+            value = readable_alpha(data, model.order) if data else method.parameter.default
+        return cls(model.order, key, value)
 
     @property
     def method(self) -> Method:
@@ -52,7 +62,7 @@ class NgramSpec(ModelSpec):
 
     @property
     def sliders(self) -> tuple[Slider, ...]:
-        return (self.method.slider,) if self.method.slider and not self.tuned else ()
+        return (replace(self.method.slider, value=self.value),) if self.method.slider and not self.tuned else ()
 
     def at_order(self, order: int) -> "NgramSpec":
         return replace(self, order=order)
@@ -74,11 +84,23 @@ class NgramSpec(ModelSpec):
 
 def spec_for(settings: Settings, data: Data) -> ModelSpec:
     """With no validation part there is nothing to tune on, so the slider is back in charge."""
-    return NgramSpec.of(settings if "validation" in data.parts else settings.changed({"tuned": False}))
+    return NgramSpec.of(settings if "validation" in data.parts else settings.changed({"tuned": False}), data)
 
 
 def events_for(data: Data, part: Part, order: int, method: Method) -> Events:
     return data.counted.events(data.parts[part], order, method.kind.adjusts_counts)
+
+
+@per_data
+def readable_alpha(data: Data, order: int) -> float:
+    """The largest stop, up to the usual alpha, under which a draw seldom strays from what training has seen."""
+    usual = DEFAULT_SMOOTHING.alpha
+    if data.plan.rule is Rule.LESSON:  # its worked example has this one
+        return usual
+    count_up_to(data, order)
+    stops = [stop for stop in ALPHA.stops if 0 < stop <= usual]
+    most = UNITS[data.vocab.tokeniser.unit].unseen_shares[order > 2]
+    return stops[max(0, bisect(stops, most, key=data.counted.events(data.training, order).unseen_mass) - 1)]
 
 
 @per_data

@@ -29,7 +29,8 @@ _DEPENDENTS: list[tuple[tuple[str, ...], tuple[str, ...]]] = [
     (("game",), ("guesses", "round", "openings")),
     (("prompt", "seed"), ("picks",)),
     (("corpus", "method"), ("tuned",)),
-    (("rival_method",), ("rival_value",)),
+    (("cuts",), ("top_k", "top_p")),
+    (("prompt",), ("context",)),
     (("held_out",), names_in("held_reading")),
     (("walk",), ("walked",)),
     (("context", "token"), names_in("query")),
@@ -45,6 +46,8 @@ def apply(settings: Settings, changes: Changes) -> Settings:
     for causes, dependents in _DEPENDENTS:
         if differing.keys() & causes:
             implied |= DEFAULTS.values(dependents)
+    if differing.keys() & {"top_k", "top_p"}:
+        implied["cuts"] = True
     if "corpus" in differing:
         old, new = settings.texts.corpus, differing["corpus"]
         preset = (*PRESETS.get(old, {}), *PRESETS.get(new, {}))

@@ -1,5 +1,6 @@
 """How one setting is declared and checked."""
 
+from collections.abc import Mapping
 from dataclasses import Field, field
 from typing import Any, TypeVar
 
@@ -10,6 +11,11 @@ Number = TypeVar("Number", int, float)
 
 def number(default: Number, low: float, high: float) -> Number:
     return field(default=default, metadata={"range": (low, high)})
+
+
+def number_or_automatic(low: float, high: float) -> Any:
+    """None until the visitor sets it."""
+    return field(default=None, metadata={"range": (low, high)})
 
 
 def choice(default: str, *others: str) -> str:
@@ -23,6 +29,8 @@ def text(default: str = "", longest: int = 200) -> str:
 def checked(name: str, declared: Field[Any], value: Any) -> object:
     kind: Any = declared.type
     rules = declared.metadata
+    if value is None and declared.default is None:
+        return None
     if "range" in rules:
         require_number(name, value, *rules["range"], whole=kind is int)
     elif kind is bool and not isinstance(value, bool):
@@ -34,3 +42,8 @@ def checked(name: str, declared: Field[Any], value: Any) -> object:
     elif "longest" in rules and len(value) > rules["longest"]:
         raise InputError(f"{name} can have at most {rules['longest']:,} characters, not {len(value):,}.")
     return kind(value)
+
+
+def written(values: Mapping[str, object]) -> dict[str, str]:
+    """As they stand in an address."""
+    return {name: str(int(value) if isinstance(value, bool) else value) for name, value in values.items()}

@@ -7,8 +7,8 @@ from dataclasses import dataclass, make_dataclass
 
 from lm.ngram.index.counts import MAX_ORDER
 from lm.reading import CUTS, ENCODINGS
-from ngram_explorer.state.fields import choice, number, text
-from ngram_explorer.state.methods import METHODS, scored_methods
+from ngram_explorer.state.fields import choice, number, number_or_automatic, text
+from ngram_explorer.state.methods import METHODS, Parameter
 from ngram_explorer.state.units import ALPHABETS, UNITS
 
 MOST_AUTHORS = 12
@@ -39,7 +39,7 @@ class FileChoices:
 
 @dataclass(frozen=True)
 class Tokenising:
-    unit: str = choice("char", *UNITS)
+    unit: str = choice("word", *UNITS)
     lowercase: bool = False
     alphabet: str = choice("all", *ALPHABETS)
     min_count: int = number(1, 1, 1000)
@@ -63,14 +63,14 @@ class Modelling:
     tuned: bool = False  # all the method's parameters are fitted on the validation part
 
 
+def _declared(parameter: Parameter) -> tuple[str, type, object]:
+    limits = parameter.slider.stops[0], parameter.slider.stops[-1]
+    declared = number_or_automatic(*limits) if parameter.suits_text else number(parameter.default, *limits)
+    return parameter.slider.setting, float, declared
+
+
 Parameters = make_dataclass(
-    "Parameters",
-    [
-        (each.slider.setting, float, number(each.default, each.slider.stops[0], each.slider.stops[-1]))
-        for method in METHODS.values()
-        if (each := method.parameter)
-    ],
-    frozen=True,
+    "Parameters", [_declared(method.parameter) for method in METHODS.values() if method.parameter], frozen=True
 )
 
 
@@ -79,6 +79,7 @@ class Draw:
     temperature: float = number(1.0, 0, 100)
     top_k: int = number(0, 0, 10**6)  # 0: off
     top_p: float = number(1.0, 0, 1)
+    cuts: bool = False  # top-k and top-p have their sliders
     seed: int = number(1, 0, 10**9)
     prompt: str = text(longest=1000)
     length: int = number(120, 1, 500)
@@ -87,7 +88,7 @@ class Draw:
 @dataclass(frozen=True)
 class Display:
     view: str = text()  # empty: the page's first
-    bits: bool = False
+    loss_in: str = choice("nats", "bits", "perplexity")
 
 
 # The views' own: these are in the link only while a view that owns them is open.
@@ -106,7 +107,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Table:
-    shade: str = choice("probability", "count", "log")
+    shade: str = choice("probability", "count", "log", "reconstituted")
     sort: str = choice("frequency", "alphabet")
     size: int = number(24, 2, 80)
     find_rows: str = text()
@@ -135,6 +136,7 @@ class Stepping:
 @dataclass(frozen=True)
 class Batch:
     samples: int = number(5, 1, 12)
+    beside: str = choice("nothing", "sources", "temperatures")
 
 
 @dataclass(frozen=True)
@@ -159,10 +161,14 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Rival:
-    rival_method: str = choice("kneser-ney", *scored_methods())
-    rival_order: int = number(2, 1, MAX_ORDER)
-    rival_value: float = number(-1.0, -1, 1000)  # -1: that method's default
+class Pin:
+    pinned: str = text(longest=20_000)  # see links.as_pin
+
+
+@dataclass(frozen=True)
+class Details:
+    posterior: bool = False
+    code: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ class Parameter:
     slider: Slider  # its setting is named like the smoothing's field, and ranges over its stops
     default: float
     grid: tuple[float, ...] = ()  # the values that the tuning table tries
+    suits_text: bool = False  # until it is set, a corpus gets a value under which it writes text worth reading
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,14 @@ class Method:
         return self.kind(**{self.slider.setting: value}) if self.slider else self.kind()
 
 
-ALPHA = Slider("alpha", "Alpha", (0, *decades(-5, 3)), marks=(0, 0.0001, 0.01, 1, 100))
+ALPHA = Slider("alpha", "Alpha", (0, *decades(-7, -5, (1, 3))[:-1], *decades(-5, 3)), marks=(0, 0.0001, 0.01, 1, 100))
 
 METHODS = {
     "add-alpha": Method(
         "Add-alpha",
         lm.AddAlpha,
         ("c", r"\alpha V", r"C + \alpha V"),
-        Parameter(ALPHA, 0.5, grid=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3)),
+        Parameter(ALPHA, 0.5, grid=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3), suits_text=True),
     ),
     "jelinek-mercer": Method(
         "Jelinek-Mercer",

@@ -11,7 +11,8 @@ from ngram_explorer.state.fields import checked
 Changes: TypeAlias = Mapping[str, object]  # new values for some settings
 
 DATA_GROUPS = ("texts", "reading", "held_reading", "tokens", "split")  # these decide what is counted
-EXPERIMENT_GROUPS = (*DATA_GROUPS, "model", "parameters", "draw", "display")
+SIDE_GROUPS = (*DATA_GROUPS, "model", "parameters", "draw")  # what a pin keeps
+EXPERIMENT_GROUPS = (*SIDE_GROUPS, "display")
 HELD = "held_"  # starts the name of each choice for the held-out text
 PRESETS: dict[str, Changes] = {
     "lesson": {"unit": "whitespace", "unknown": False, "seed": 8670},
@@ -42,7 +43,8 @@ class Settings:
     orders: groups.Orders = groups.Orders()
     sweep: groups.Sweep = groups.Sweep()
     sentence: groups.Sentence = groups.Sentence()
-    rival: groups.Rival = groups.Rival()
+    pin: groups.Pin = groups.Pin()
+    details: groups.Details = groups.Details()
     truth: groups.Truth = groups.Truth()
     guessing: groups.Guessing = groups.Guessing()
     attribution: groups.Attribution = groups.Attribution()
@@ -110,4 +112,5 @@ def starting_settings(corpus: str) -> Settings:
 
 def settings_from(values: Changes) -> Settings:
     """Some values on top of their corpus's starting settings."""
-    return starting_settings(DEFAULTS.changed(values).texts.corpus).changed(values)
+    settings = starting_settings(DEFAULTS.changed(values).texts.corpus).changed(values)
+    return settings.changed({"cuts": True}) if settings.draw.top_k or settings.draw.top_p < 1 else settings

@@ -9,8 +9,12 @@ import lm
 class UnitOffer(NamedTuple):
     title: str
     description: str  # a sentence for the report
+    noun: str  # for one token
     plural: str  # what a stretch of these tokens is counted in
     width: int  # about how many characters a token takes on screen
+    # The starting alpha gives unseen tokens at most this share of a row: up to order 2, and above. After an unseen
+    # token, a longer context is lost for good.
+    unseen_shares: tuple[float, float]
 
 
 class Alphabet(NamedTuple):
@@ -19,9 +23,11 @@ class Alphabet(NamedTuple):
 
 
 UNITS = {
-    "char": UnitOffer("Characters", "Tokens are characters.", "characters", 1),
-    "word": UnitOffer("Words", "Tokens are words and punctuation marks.", "words", 6),
-    "whitespace": UnitOffer("Space-separated", "Tokens are the pieces between whitespace.", "tokens", 6),
+    "char": UnitOffer("Characters", "Tokens are characters.", "character", "characters", 1, (0.005, 0.001)),
+    "word": UnitOffer("Words", "Tokens are words and punctuation marks.", "word", "words", 6, (0.05, 0.003)),
+    "whitespace": UnitOffer(
+        "Space-separated", "Tokens are the pieces between whitespace.", "token", "tokens", 6, (0.05, 0.003)
+    ),
 }
 ALPHABETS = {
     "all": Alphabet("Every character", None),

@@ -46,7 +46,7 @@ class Visitor:
         return titles | {key: "(no longer available)" for key in in_use if key not in titles}
 
     def recall(self, kind: str, subject: str) -> Any:
-        """`kind` is "text", "looks" or "game", for a corpus's key; or "lesson", for a lesson's."""
+        """`kind` is "text", "looks" or "game", for a corpus's key; "lesson", for a lesson's; or "pin"."""
         return store().note(self.id, f"{kind} {subject}")
 
     def remember(self, kind: str, subject: str, value: object) -> None:

@@ -9,12 +9,12 @@ from lm.experiments.authors import accuracy, majority_accuracy
 from lm.seeds import generator
 from ngram_explorer.figures.heatmap import number_grid
 from ngram_explorer.figures.style import SERIES, tint
-from ngram_explorer.labels import log_unit, loss_text, percent, sentences, visible
+from ngram_explorer.labels import log_text, log_unit, percent, sentences, visible
 from ngram_explorer.results.authors import Cast, cast_for
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import NgramSpec
 from ngram_explorer.state.settings import next_seed
-from ngram_explorer.state.units import ALPHABETS
+from ngram_explorer.state.units import ALPHABETS, UNITS
 from ngram_explorer.views.content import Action, Content, Passage, Readout, Span
 from ngram_explorer.views.controls import TextBox
 from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
@@ -28,7 +28,7 @@ def _cast(experiment: Experiment) -> Cast:
 
 def _spec(experiment: Experiment) -> NgramSpec:
     """Never tuned, as tuning belongs to one corpus."""
-    return NgramSpec.of(experiment.settings.changed({"tuned": False}))
+    return NgramSpec.of(experiment.settings.changed({"tuned": False}), None)
 
 
 def _model(experiment: Experiment) -> tuple[int, lm.Smoothing]:
@@ -61,11 +61,11 @@ def verdict(experiment: Experiment) -> Content:
         author = first if evidence >= 0 else second
         shade = tint(_colour(author), 0.85 * min(1, abs(evidence) / _DECISIVE_NATS) ** 0.7)
         chips.append(
-            Span(visible(token), style, f"{loss_text(abs(evidence), settings)} for {names[author]}", tint=shade)
+            Span(visible(token), style, f"{log_text(abs(evidence), settings)} for {names[author]}", tint=shade)
         )
     headline = "The models tie."
     if result.winner is not None:
-        headline = f"Likelier from “{names[first]}”, by {loss_text(result.margin, settings, 1)} {log_unit(settings)}."
+        headline = f"Likelier from “{names[first]}”, by {log_text(result.margin, settings, 1)} {log_unit(settings)}."
     alphabet = ALPHABETS[settings.tokens.alphabet]
     return Content(
         "The verdict, token by token",
@@ -74,14 +74,11 @@ def verdict(experiment: Experiment) -> Content:
             "Each token has the colour of the author it speaks for. The numbers are the text's log-probabilities.",
             f"“Keep: {alphabet.title}” is set on the Corpus page." if alphabet.characters else "",
         ),
-        [
-            Readout(names[at], loss_text(result.log_probabilities[at], settings, 1), _colour(at))
-            for at in result.leaders
-        ],
+        [Readout(names[at], log_text(result.log_probabilities[at], settings, 1), _colour(at)) for at in result.leaders],
         lines=[[Span(headline, "given large")], Passage(chips)],
         actions=[Action("Try a held-out text", {"mystery": "", "seed": next_seed(settings.draw.seed)})],
         data=lambda: pd.DataFrame(
-            experiment.in_units(-result.token_losses.T), columns=names, index=[visible(t) for t in result.tokens]
+            experiment.in_log_units(-result.token_losses.T), columns=names, index=[visible(t) for t in result.tokens]
         ).reset_index(names="token", allow_duplicates=True),
     )
 
@@ -117,6 +114,11 @@ def _panel(experiment: Experiment) -> Panel:
     )
 
 
+def _caption(experiment: Experiment) -> list[str]:
+    unit = UNITS[experiment.settings.tokens.unit].title.lower()
+    return [" against ".join(experiment.once(_cast).names), unit, _spec(experiment).describe()]
+
+
 AUTHORS = View(
     "authors",
     "Who wrote it",
@@ -125,4 +127,5 @@ AUTHORS = View(
         TextBox("mystery", "The text to judge", placeholder="Type or paste a passage, and press Enter")
     ],
     owns=("attribution",),
+    caption=_caption,
 )

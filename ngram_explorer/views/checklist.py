@@ -9,6 +9,7 @@ from ngram_explorer.results.data import Part
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.splits import Rule
 from ngram_explorer.state.units import ALPHABETS, UNITS
+from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content
 from ngram_explorer.views.corpus import reading_summary
 from ngram_explorer.views.notes import fallback_note
@@ -91,4 +92,4 @@ def _panel(experiment: Experiment) -> Panel:
     return Panel("checklist", {"checklist": Cell(_preview)}, height=360)
 
 
-REPORT = View("report", "Report", _panel)
+REPORT = View("report", "Report", _panel, caption=captions.model_caption)

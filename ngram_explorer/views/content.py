@@ -27,7 +27,7 @@ class Span(NamedTuple):
 
 
 class Readout(NamedTuple):
-    """A labelled number above a chart. With a colour, it doubles as the legend."""
+    """A labelled number above a chart. With a colour, or a style from panel.css, it doubles as the legend."""
 
     label: str
     value: str = ""
@@ -56,6 +56,26 @@ def _line_json(line: Line) -> dict[str, object]:
     return {"spans": list(line), "dir": "rtl" if runs_from_the_right(text) else "ltr"}
 
 
+class Box(NamedTuple):
+    """A text box inside a cell, with tokens to tap under it."""
+
+    setting: str
+    value: str
+    placeholder: str
+    keys: Line
+
+
+class Switch(NamedTuple):
+    """A small menu in a cell's header."""
+
+    setting: str
+    label: str
+    options: tuple[str, ...]
+
+
+LOSS_SWITCH = Switch("loss_in", "Show losses in", ("nats", "bits", "perplexity"))
+
+
 @dataclass(frozen=True)
 class Content:
     title: str = ""
@@ -68,6 +88,9 @@ class Content:
     clicks: Mapping[str, Sequence[Changes]] | None = None  # by whole-number position along "x" and "y"
     chosen: tuple[int | None, int | None] = (None, None)  # the x and y from which the arrow keys move
     hint: str = ""  # how to use it on screen; left out of downloads
+    warning: str = ""  # the note, if it must not be left out
+    box: Box | None = None
+    switch: Switch | None = None
     data: Callable[[], pd.DataFrame] | None = None  # the numbers behind a figure, for download
 
     def to_json(self) -> dict[str, Any]:
@@ -78,8 +101,9 @@ class Content:
             table = {"columns": list(self.table.columns), "numeric": numeric, "rows": rows}
         actions = [(action.label, action.changes is not None) for action in self.actions]
         words = {"title": isolated(self.title), "note": isolated(self.note), "lines": list(map(_line_json, self.lines))}
+        box = self.box and self.box._replace(keys=_line_json(self.box.keys))._asdict()  # type: ignore[arg-type]
         has_data = self.data is not None or table is not None
-        return vars(self) | words | {"table": table, "actions": actions, "data": has_data}
+        return vars(self) | words | {"table": table, "actions": actions, "data": has_data, "box": box}
 
     def to_csv(self) -> bytes:
         """With a byte-order mark for Excel, and an apostrophe before text that a spreadsheet would not leave alone."""

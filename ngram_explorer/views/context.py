@@ -1,20 +1,27 @@
 """What a longer memory buys and what it costs, from order 1 to 10."""
 
+from dataclasses import replace
+
+import regex
+
+import lm
 from lm.ngram.diagnostics import contexts_seen, possible_contexts
 from lm.ngram.index.counts import MAX_ORDER
+from lm.sampling import LENGTH_CAP
 from ngram_explorer.figures.bars import Series
 from ngram_explorer.figures.curves import curves, powers_of_ten, whole_axis
 from ngram_explorer.figures.style import DRAW, HELD_OUT, MODEL, TRAINING
 from ngram_explorer.results.data import Data, count_up_to, per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted
-from ngram_explorer.state.settings import DEFAULTS, Settings
+from ngram_explorer.state.settings import DEFAULTS, Changes, Settings
 from ngram_explorer.state.sliders import TEMPERATURE
+from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Line, Passage, Readout, Span
 from ngram_explorer.views.controls import Toggle
 from ngram_explorer.views.losses import as_table, loss_by_order
 from ngram_explorer.views.notes import counted_note
-from ngram_explorer.views.passages import copy_finder, fill, new_sample, sample_line
+from ngram_explorer.views.passages import copy_finder, new_sample, numbered_sample, sample_line, tokens_for
 from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
 
 ORDERS = range(1, MAX_ORDER + 1)
@@ -27,14 +34,38 @@ LANDMARKS = {
     "atoms in your body": 7e27,
     "water molecules in the oceans": 4.6e46,
 }
+_LINE = 110  # characters
+_SENTENCE_END, _TRIMMED = regex.compile(r"\p{Sentence_Terminal}$"), "trimmed"
 _RAW = Toggle("raw_samples", "Sample from raw counts", "Smoothed samples wander off into unseen contexts.")
 
 
 def _sampler(experiment: Experiment) -> Experiment:
     """The experiment that writes here: with no prompt or cut-offs, which have no control on this page."""
     count_up_to(experiment.data, MAX_ORDER)
-    raw = {"method": "add-alpha", "alpha": 0} if experiment.settings.orders.raw_samples else {}
+    raw: Changes = {"method": "add-alpha", "alpha": 0} if experiment.settings.orders.raw_samples else {}
     return experiment.using(order=1, **DEFAULTS.values(["prompt", "top_k", "top_p"]), **raw)
+
+
+def _to_a_full_stop(sample: lm.Sample) -> lm.Sample:
+    """A stream has no ends of its own, so its sample is taken back to its last sentence's end, if it has one."""
+    stop = max((at + 1 for at, token in enumerate(sample.tokens) if _SENTENCE_END.search(token)), default=0)
+    if 2 * stop < len(sample.ids):
+        return sample
+    return replace(sample, tokens=sample.tokens[:stop], ids=sample.ids[:stop], stop_reason=_TRIMMED)
+
+
+def _whole_sentences(experiment: Experiment) -> list[lm.Sample]:
+    """The first sample, run to its end if that comes soon enough; and more, if there is room on the line."""
+    data = experiment.data
+    if not data.vocab.markers:
+        return [_to_a_full_stop(numbered_sample(experiment, 0, tokens_for(data, _LINE)))]
+    chosen = [numbered_sample(experiment, 0, tokens_for(data, 2 * _LINE))]
+    while len(chosen) < 3 and (room := _LINE - sum(len(each.text) + 5 for each in chosen)) > _LINE // 2:
+        sample = numbered_sample(experiment, len(chosen), tokens_for(data, room))
+        if sample.stop_reason == LENGTH_CAP and room < _LINE * 0.8:
+            break
+        chosen.append(sample)
+    return chosen
 
 
 @per_data
@@ -42,17 +73,20 @@ def _lines(data: Data, settings: Settings) -> list[Line]:
     lines: list[Line] = []
     sampler = Experiment(settings, data=data)
     for order in ORDERS:
-        each = sampler.using(order=order)
-        drawn = fill(each, 56 if data.vocab.tokeniser.rules.keeps_spaces else 78, most=3)
-        spans = (span for one in drawn for span in sample_line(each, one, copy_finder(data).copies(one)))
-        lines.append(Passage([Span(f"order {order}", "tag"), *spans]))
+        each, spans = sampler.using(order=order), Passage([Span(f"order {order}", "tag")])
+        for at, sample in enumerate(_whole_sentences(each)):
+            spans += [
+                Span("  ·  " if at else "", "faint"),
+                *sample_line(each, sample, copy_finder(data).copies(sample)),
+            ]
+        lines.append(spans)
     return lines
 
 
 def samples(experiment: Experiment) -> Content:
     return Content(
         "The same seed at each order",
-        "Each highlight is one stretch that is copied from one place in the training text.",
+        "Each highlight is copied from one place in the training text.",
         lines=_lines(experiment.data, _sampler(experiment).settings),
         actions=[new_sample(experiment)],
     )
@@ -102,6 +136,12 @@ def shares(experiment: Experiment) -> Content:
     return Content("It remembers, or is lost", note, readouts, drawn, data=lambda: as_table("order", ORDERS, series))
 
 
+def _samples_caption(experiment: Experiment) -> list[str]:
+    sampler = _sampler(experiment)
+    smoothing = sampler.fitted.ngram_spec.describe_smoothing()
+    return [*captions.data_caption(experiment), smoothing, *captions.draw_caption(sampler.settings)]
+
+
 BUYS = View(
     "orders",
     "What it buys",
@@ -113,20 +153,19 @@ BUYS = View(
     ),
     lambda experiment: [_RAW],
     owns=("orders",),
+    caption=_samples_caption,
 )
 COSTS = View(
     "cost",
     "What it costs",
     lambda experiment: Panel(
-        "size shares sliders / size shares losses",
+        "size sliders / size losses",
         {
             "size": Cell(table_size),
-            "shares": Cell(shares),
-            "losses": Cell(lambda experiment: loss_by_order(experiment, MAX_ORDER, with_unsmoothed=True), THE_MODEL),
+            "losses": Cell(lambda experiment: loss_by_order(experiment, MAX_ORDER), THE_MODEL),
         },
         experiment.fitted.spec.sliders,
-        columns="1fr 1fr 1.1fr",
+        columns="1fr 1fr",
     ),
-    lambda experiment: [_RAW],
-    owns=("orders",),
+    caption=lambda each: [*captions.data_caption(each), each.fitted.ngram_spec.describe_smoothing()],
 )

@@ -1,6 +1,6 @@
 """The controls that a view can ask for. `layout.widgets` draws them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -54,7 +54,29 @@ class Entry:
     label: str
     button: str
     submit: Callable[[Experiment, str], Changes]
+    setting: str  # the one that it changes
     disabled: bool = False
 
 
-Control: TypeAlias = Select | Segments | WholeNumber | TextBox | Toggle | Entry
+@dataclass(frozen=True)
+class More:
+    """Controls that are one click away."""
+
+    controls: Sequence["Control"]
+
+
+Control: TypeAlias = Select | Segments | WholeNumber | TextBox | Toggle | Entry | More
+
+
+def settings_of(controls: Sequence[Control]) -> list[str]:
+    return [control.setting for control in _flat(controls)]
+
+
+def only(controls: Sequence[Control], settings: Collection[str]) -> list[Control]:
+    """Those that change one of the settings, with none left behind a click."""
+    return [control for control in _flat(controls) if control.setting in settings]
+
+
+def _flat(controls: Sequence[Control]) -> Iterator[Select | Segments | WholeNumber | TextBox | Toggle | Entry]:
+    for control in controls:
+        yield from _flat(control.controls) if isinstance(control, More) else [control]

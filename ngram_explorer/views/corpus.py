@@ -12,6 +12,7 @@ from ngram_explorer.results.corpus import Corpus
 from ngram_explorer.results.data import Data, per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.splits import Rule
+from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Line, Passage, Readout, Span
 from ngram_explorer.views.notes import alphabet_note, count_all, counted_note
 from ngram_explorer.views.view import Cell, Panel, View, remedies
@@ -117,4 +118,4 @@ def _panel(experiment: Experiment) -> Panel:
     return Panel(layout, cells | {"vocabulary": Cell(vocabulary)}, columns="1fr 1fr", rows=rows)
 
 
-CORPUS = View("corpus", "Corpus", _panel, owns=("corpus_page",))
+CORPUS = View("corpus", "Corpus", _panel, owns=("corpus_page",), caption=captions.data_caption)

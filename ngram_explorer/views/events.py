@@ -8,11 +8,12 @@ import lm
 from lm.scoring import Event
 from lm.text.vocabulary import Vocabulary
 from ngram_explorer.figures.style import HELD_OUT, tint
-from ngram_explorer.labels import from_log, loss_text, loss_unit, number, percent, phrase, quantity, sentences, visible
+from ngram_explorer.labels import from_log, log_text, log_unit, number, percent, phrase, quantity, sentences, visible
 from ngram_explorer.results.data import per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted
-from ngram_explorer.views.content import Content, Line, Passage, Span
+from ngram_explorer.views import captions
+from ngram_explorer.views.content import LOSS_SWITCH, Content, Line, Passage, Span
 from ngram_explorer.views.controls import TextBox
 from ngram_explorer.views.notes import conventions, unknown_note
 from ngram_explorer.views.passages import excerpt
@@ -48,7 +49,7 @@ def coloured_sentence(experiment: Experiment) -> Content:
         for event in events
     ]
     factors = [number(event.probability) for event in events[:_TERMS_WRITTEN]]
-    logs = [f"({loss_text(-event.loss, settings)})" for event in events[:_TERMS_WRITTEN]]
+    logs = [f"({log_text(-event.loss, settings)})" for event in events[:_TERMS_WRITTEN]]
     if len(events) > _TERMS_WRITTEN:
         factors, logs = [*factors, f"… ({len(events) - _TERMS_WRITTEN} more)"], [*logs, "…"]
     lines: list[Line] = [
@@ -57,24 +58,27 @@ def coloured_sentence(experiment: Experiment) -> Content:
         [
             Span("Sum of logs", "tag"),
             Span(f"{' + '.join(logs)} = "),
-            Span(loss_text(score.log_probability, settings, 4), "given"),
+            Span(log_text(score.log_probability, settings, 4), "given"),
         ],
         [
             Span("Loss", "tag"),
-            Span(f"{loss_text(abs(score.log_probability), settings, 4)} / {quantity(len(events), 'event')} = "),
-            Span(f"{loss_text(score.loss, settings)} {loss_unit(settings)}", "given"),
+            Span(f"{log_text(abs(score.log_probability), settings, 4)} / {quantity(len(events), 'event')} = "),
+            Span(f"{log_text(score.loss, settings)} {log_unit(settings)} per token", "given"),
+            Span(
+                f", a perplexity of {number(score.perplexity, 4)}" if settings.display.loss_in == "perplexity" else ""
+            ),
         ],
     ]
     note = sentences(
         unknown_note(vocab, settings.sentence.sentence) or f"{percent(score.unknown_rate)} of the tokens are unknown.",
         "A probable sentence need not be a true one.",
     )
-    return Content("Stronger colour, bigger surprise", note, lines=lines)
+    return Content("Stronger colour, bigger surprise", note, lines=lines, switch=LOSS_SWITCH)
 
 
 def sentence_table(experiment: Experiment) -> Content:
     rows = [
-        (_event_name(experiment.data.vocab, event), event.probability, experiment.in_units(event.loss))
+        (_event_name(experiment.data.vocab, event), event.probability, experiment.in_log_units(event.loss))
         for event in experiment.once(_scored_sentence)[1]
     ]
     return Content("Every event", table=pd.DataFrame(rows, columns=["Event", "Probability", "Surprisal"]))
@@ -90,9 +94,9 @@ def surprises(experiment: Experiment) -> Content:
     for event in _most_surprising(experiment.fitted):
         before, focus, after = excerpt(data, data.held_out, event.position, event.position + 1)
         where = f"{before}【{focus.strip() or '␣'}】{after}"
-        rows.append((_event_name(data.vocab, event), event.probability, experiment.in_units(event.loss), where))
+        rows.append((_event_name(data.vocab, event), event.probability, experiment.in_log_units(event.loss), where))
     table = pd.DataFrame(rows, columns=["Event", "Probability", "Surprisal", "Where"])
-    return Content("The most surprising held-out events", conventions(data), table=table)
+    return Content("The most surprising held-out events", conventions(data), table=table, switch=LOSS_SWITCH)
 
 
 SENTENCE = View(
@@ -106,11 +110,16 @@ SENTENCE = View(
     ),
     lambda experiment: [TextBox("sentence", "Your sentence", placeholder="Type any sentence and press Enter")],
     owns=("sentence",),
+    caption=captions.model_caption,
 )
 SURPRISES = View(
     "surprises",
     "Surprises",
     lambda experiment: Panel(
-        "sliders / surprises", {"surprises": Cell(surprises, THE_MODEL)}, experiment.fitted.spec.sliders
+        "surprises / sliders",
+        {"surprises": Cell(surprises, THE_MODEL)},
+        experiment.fitted.spec.sliders,
+        rows="minmax(0, 1fr) auto",
     ),
+    caption=captions.model_caption,
 )

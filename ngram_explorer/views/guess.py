@@ -10,6 +10,7 @@ from ngram_explorer.figures.style import DRAW, MODEL
 from ngram_explorer.labels import number, shorten, token_labels, visible
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import Changes, next_seed
+from ngram_explorer.views import captions
 from ngram_explorer.views.content import Action, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.controls import Entry
 from ngram_explorer.views.notes import value_name
@@ -134,6 +135,9 @@ GUESS = View(
         columns="3fr 2fr",
         rows="minmax(0, 1fr) minmax(0, 1fr)",
     ),
-    lambda experiment: [Entry("Or type a guess", "Guess", _typed_guess, bool(experiment.once(Turn).revealed))],
+    lambda experiment: [
+        Entry("Or type a guess", "Guess", _typed_guess, "guesses", bool(experiment.once(Turn).revealed))
+    ],
     owns=("guessing",),
+    caption=captions.model_caption,
 )

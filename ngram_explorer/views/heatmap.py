@@ -7,10 +7,10 @@ import pandas as pd
 
 from lm.arrays import Ints
 from lm.errors import InputError
-from lm.ngram.transitions import coverage, frequent_contexts
+from lm.ngram.transitions import coverage, frequent_contexts, reconstituted_counts
 from lm.scoring import surprisal
 from lm.text.vocabulary import Context
-from ngram_explorer.figures.heatmap import transition_heatmap
+from ngram_explorer.figures.heatmap import MOST_NUMBERED, shows_zeros, transition_heatmap
 from ngram_explorer.labels import context_label, number, percent, quantity, sentences, token_labels
 from ngram_explorer.results.data import Data, per_data
 from ngram_explorer.results.experiment import Experiment
@@ -24,6 +24,7 @@ class Window:
     contexts: list[Context]
     tokens: list[int]
     counts: Ints
+    totals: Ints  # of the whole rows
     coverage: float
 
 
@@ -48,7 +49,13 @@ def _window(data: Data, length: int, size: int, sort: str, find_rows: str, find_
     columns = typed[:size] or common_followers(data, tuple(rows), size)
     if sort == "alphabet":
         rows, columns = sorted(rows, key=lambda row: (row[:1] != (vocab.bos,), row)), sorted(columns)
-    return Window(rows, columns, data.counted.table(rows, columns), coverage(data.counted, rows, columns))
+    return Window(
+        rows,
+        columns,
+        data.counted.table(rows, columns),
+        data.counted.totals(rows),
+        coverage(data.counted, rows, columns),
+    )
 
 
 def window(experiment: Experiment) -> Window:
@@ -78,33 +85,49 @@ def _extent(data: Data, shown: Window) -> str:
     return f"Shown: {contexts} and {tokens}, with {percent(shown.coverage)} of the counts."
 
 
-def heatmap(experiment: Experiment, *, whole_row: bool = False) -> Content:
+def heatmap(experiment: Experiment, *, row: Context | None = None, most_numbered: int = MOST_NUMBERED) -> Content:
+    """With a `row`, that whole row is marked. Otherwise the chosen cell is, and rows carry their totals."""
     data, table, shown = experiment.data, experiment.settings.table, window(experiment)
     vocab, name = data.vocab, value_name(experiment)
     rows, columns = [context_label(vocab, context) for context in shown.contexts], token_labels(vocab, shown.tokens)
     probabilities = experiment.model.rows(shown.contexts, shown.tokens)
-    context, token = chosen_cell(experiment)
-    is_shown = context in shown.contexts and (whole_row or token in shown.tokens)
-    row = shown.contexts.index(context) if is_shown else None
-    column = shown.tokens.index(token) if is_shown and not whole_row else None
+    context, token = (row, None) if row is not None else chosen_cell(experiment)
+    is_shown = context in shown.contexts and (token is None or token in shown.tokens)
+    y = shown.contexts.index(context) if is_shown else None
+    x = shown.tokens.index(token) if is_shown and token is not None else None
     floor = -2 * math.ceil(math.log(10 * data.training.event_count) / 2)
-    values = -surprisal(probabilities) + 0.0 if table.shade == "log" else probabilities
+    reconstituted = reconstituted_counts(probabilities, shown.totals)
+    values = {"log": -surprisal(probabilities) + 0.0, "reconstituted": reconstituted}.get(table.shade, probabilities)
+    totals = shown.totals.tolist() if row is None else None
     drawn = transition_heatmap(
-        rows, columns, shown.counts, values, table.shade, floor=floor, selected=(row, column), name=name
+        rows,
+        columns,
+        shown.counts,
+        values,
+        table.shade,
+        floor=floor,
+        selected=(y, x),
+        name=name,
+        totals=totals,
+        most_numbered=most_numbered,
     )
 
     def numbers() -> pd.DataFrame:
-        pairs = {"context": [row for row in rows for _ in columns], "next token": columns * len(rows)}
-        return pd.DataFrame(pairs | {"count": shown.counts.ravel(), name: probabilities.ravel()})
+        pairs = {"context": [each for each in rows for _ in columns], "next token": columns * len(rows)}
+        found = {"count": shown.counts, name: probabilities, "reconstituted count": reconstituted}
+        flat = {heading: each.ravel() for heading, each in found.items()}
+        return pd.DataFrame(pairs | flat | {"row total": shown.totals.repeat(len(columns))})
 
     if table.shade == "count":
         title = "Counts: what follows what"
+    elif table.shade == "reconstituted":
+        title = "Reconstituted counts: what smoothing pretends it saw"
     elif experiment.model.sums_to_one:
         title = "The model: what follows what"
     else:
         title = "Scores, not probabilities: what follows what"
     clicks = {"y": [{"context": spelled(vocab, each)} for each in shown.contexts]}
-    if not whole_row:
+    if row is None:
         clicks["x"] = [{"token": spelled(vocab, [each])} for each in shown.tokens]
     return Content(
         title,
@@ -113,12 +136,12 @@ def heatmap(experiment: Experiment, *, whole_row: bool = False) -> Content:
             alphabet_note(experiment),
             counted_note(data),
             _extent(data, shown),
-            "A dot marks a pair never seen.",
+            "" if shows_zeros(shown.counts, values, table.shade, most_numbered) else "A dot marks a pair never seen.",
             f"Below {number(floor)}, and −∞, share the lowest colour." if table.shade == "log" else "",
         ),
         figure=drawn,
         clicks=clicks,
-        chosen=(column, row),
-        hint="Click a row." if whole_row else "Click a cell.",
+        chosen=(x, y),
+        hint="Click a row." if row is not None else "Click a cell.",
         data=numbers,
     )

@@ -5,6 +5,7 @@ import pandas as pd
 from lm.ngram.diagnostics import Versatility, versatility
 from ngram_explorer.labels import context_label, percent
 from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, plain
 from ngram_explorer.views.notes import counted_note
 from ngram_explorer.views.view import Cell, Panel, View
@@ -66,4 +67,5 @@ KNESER_NEY = View(
         {"narrow": Cell(lambda each: narrow(each.data)), "broad": Cell(lambda each: broad(each.data))},
         columns="1fr 1fr",
     ),
+    caption=captions.data_caption,
 )

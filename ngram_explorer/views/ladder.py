@@ -8,15 +8,19 @@ import pandas as pd
 
 import lm
 from lm import plain
-from lm.ngram.explaining import explain
+from lm.ngram.explaining import Arithmetic, components, explain
 from lm.ngram.recurrence import blend
-from ngram_explorer.labels import context_label, number, sentences, visible
+from lm.text.vocabulary import Context
+from ngram_explorer.labels import context_label, number, sentences, subscript, visible
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Span
-from ngram_explorer.views.controls import TextBox
+from ngram_explorer.views.controls import TextBox, Toggle
 from ngram_explorer.views.notes import counted_note, fallback_note, unknown_note, value_name
 from ngram_explorer.views.selection import AFTER_BOX, chosen_token, typed_context
 from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
+
+_TEXTBOOK = {0: "/ V", 1: "P(wₙ)", 2: "P(wₙ | wₙ₋₁)", 3: "P(wₙ | wₙ₋₂ wₙ₋₁)"}
 
 
 def _discounts_note(model: lm.NgramModel) -> str:
@@ -30,13 +34,43 @@ def _discounts_note(model: lm.NgramModel) -> str:
     return f"The discounts for counts of 1, 2 and more are, at {'; '.join(by_order)}."
 
 
+def _working(experiment: Experiment) -> tuple[Context, int, list[Arithmetic]]:
+    model, typed, context = experiment.fitted.ngram, experiment.settings.query.next_token, typed_context(experiment)
+    token = next(iter(model.vocab.encode(typed)), None)
+    token = chosen_token(experiment, context) if token is None else token
+    if token >= model.vocab.size:
+        raise lm.InputError(f"“{typed}” is outside the closed vocabulary, so it has probability 0.")
+    return context, token, explain(model, context, token)
+
+
+def as_a_mixture(experiment: Experiment) -> Content:
+    model, (context, token, by_order) = experiment.fitted.ngram, experiment.once(_working)
+    if not model.sums_to_one:
+        raise lm.InputError("Stupid backoff uses one order at a time, so it has no weights.")
+    vocab, rows, terms = model.vocab, [], []
+    for each in components(by_order):
+        weight, given = f"λ{subscript(each.order)}", context[len(context) - each.order + 1 :]
+        name = f"P({visible(vocab[token])} | {context_label(vocab, given)})" if given else f"P({visible(vocab[token])})"
+        rows.append(
+            (weight, each.weight, name if each.order else "1 / V", each.probability, each.weight * each.probability)
+        )
+        terms.append(f"{weight} {_TEXTBOOK.get(each.order, f'P(wₙ | wₙ₋{subscript(each.order - 1)} … wₙ₋₁)')}")
+    own = "Each P is one order's own estimate: c / C, or for a discounting method what is left of it."
+    return Content(
+        "The same as a weighted sum",
+        sentences("The weights add up to 1, and λ₀ keeps a little for tokens that were never seen at all.", own),
+        lines=[[Span(f"P̂ = {' + '.join(terms)} = "), Span(number(by_order[0].probability, 4), "given")]],
+        table=pd.DataFrame(rows, columns=["", "Weight", "Of", "Its value", "Product"]),
+    )
+
+
 def ladder(experiment: Experiment) -> Content:
-    model, query, context = experiment.fitted.ngram, experiment.settings.query, typed_context(experiment)
-    vocab, typed = model.vocab, model.vocab.encode(query.next_token)
-    token = typed[0] if typed else chosen_token(experiment, context)
-    if token >= vocab.size:
-        raise lm.InputError(f"“{query.next_token}” is outside the closed vocabulary, so it has probability 0.")
-    by_order = explain(model, context, token)
+    model, query = experiment.fitted.ngram, experiment.settings.query
+    vocab, typed, (context, token, by_order) = (
+        model.vocab,
+        model.vocab.encode(query.next_token),
+        experiment.once(_working),
+    )
     rows: list[tuple[object, ...]] = []
     for each in by_order:
         label = context_label(vocab, each.context)
@@ -68,15 +102,19 @@ def source_code(experiment: Experiment) -> Content:
     return Content("The same in Python", f"From {functions[0].__module__}.", lines=[[Span(code, "code")]])
 
 
+def _panel(experiment: Experiment) -> Panel:
+    beside = (
+        ("code", Cell(source_code)) if experiment.settings.details.code else ("mixture", Cell(as_a_mixture, THE_MODEL))
+    )
+    cells = dict([("ladder", Cell(ladder, THE_MODEL)), beside])
+    return Panel(f"ladder sliders / ladder {beside[0]}", cells, experiment.fitted.spec.sliders, columns="11fr 9fr")
+
+
 LADDER = View(
     "ladder",
     "The ladder",
-    lambda experiment: Panel(
-        "ladder sliders / ladder code",
-        {"ladder": Cell(ladder, THE_MODEL), "code": Cell(source_code)},
-        experiment.fitted.spec.sliders,
-        columns="11fr 9fr",
-    ),
-    lambda experiment: [AFTER_BOX, TextBox("next_token", "This token", 160)],
-    owns=("selection", "query"),
+    _panel,
+    lambda experiment: [AFTER_BOX, TextBox("next_token", "This token", 130), Toggle("code", "Code")],
+    owns=("selection", "query", "details"),
+    caption=captions.model_caption,
 )

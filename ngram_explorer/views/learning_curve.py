@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from lm import NgramModel
 from lm.experiments.learning_curve import smaller_texts
 from lm.ngram.counted import CountedText
-from ngram_explorer.figures.curves import curves, log_axis
+from ngram_explorer.figures.curves import log_axis
 from ngram_explorer.figures.style import HELD_OUT, TRAINING
 from ngram_explorer.labels import sentences
 from ngram_explorer.results.data import Data, per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted
-from ngram_explorer.views.content import Content
-from ngram_explorer.views.losses import LEGEND, as_table, loss_axis, loss_series, loss_span
+from ngram_explorer.views import captions
+from ngram_explorer.views.content import LOSS_SWITCH, Content
+from ngram_explorer.views.losses import LEGEND, as_table, loss_curves, loss_series, loss_span
 from ngram_explorer.views.notes import conventions
 from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
 
@@ -49,19 +50,30 @@ def learning_curve(experiment: Experiment) -> Content:
         loss_series(experiment, "held-out", held_out, HELD_OUT),
     ]
     axis = log_axis("Training tokens (log scale)") | {"tickvals": sizes, "tickformat": ","}
-    drawn = curves(sizes, series, axis, loss_axis(experiment), span=loss_span(experiment, series[1].values), dots=True)
+    drawn = loss_curves(experiment, sizes, series, axis, span=loss_span(experiment, series[1].values), dots=True)
     note = sentences(
         "Each point has about twice the text of the last.",
         "All use the full vocabulary, so that their losses can be compared.",
         conventions(experiment.data),
     )
-    return Content("More training text", note, LEGEND, drawn, data=lambda: as_table("training tokens", sizes, series))
+    return Content(
+        "More training text",
+        note,
+        LEGEND,
+        drawn,
+        switch=LOSS_SWITCH,
+        data=lambda: as_table("training tokens", sizes, series),
+    )
 
 
 LEARNING_CURVE = View(
     "learning",
     "Learning curve",
     lambda experiment: Panel(
-        "sliders / learning", {"learning": Cell(learning_curve, THE_MODEL)}, experiment.fitted.spec.sliders
+        "learning / sliders",
+        {"learning": Cell(learning_curve, THE_MODEL)},
+        experiment.fitted.spec.sliders,
+        rows="minmax(0, 1fr) auto",
     ),
+    caption=captions.model_caption,
 )

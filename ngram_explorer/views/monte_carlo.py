@@ -8,8 +8,9 @@ from ngram_explorer.figures.bars import Series, bars, steady_top
 from ngram_explorer.figures.style import DRAW, NEUTRAL
 from ngram_explorer.labels import context_label, quantity, sentences, token_labels
 from ngram_explorer.results.experiment import Experiment
-from ngram_explorer.state.sliders import DRAWS, TEMPERATURE, TOP_K, TOP_P
+from ngram_explorer.state.sliders import DRAWS
 from ngram_explorer.views.content import Content, Readout
+from ngram_explorer.views.drawing import draw_controls, draw_sliders
 from ngram_explorer.views.notes import unknown_note
 from ngram_explorer.views.passages import new_sample
 from ngram_explorer.views.selection import AFTER_BOX, common_followers, typed_context
@@ -47,7 +48,12 @@ def frequency_bars(experiment: Experiment) -> Content:
             "This checks the sampler, not whether the model is right.",
         ),
         [Readout("Probability ± 2 standard errors", "", DRAW), Readout("Frequency", "", NEUTRAL)],
-        bars(table["Token"].tolist(), series, "Probability", steady_top(data.counted.row(context))),
+        bars(
+            table["Token"].tolist(),
+            series,
+            "Probability",
+            steady_top(data.counted.row(context), max(*drawn, *(target + 2 * error))),
+        ),
         actions=[new_sample(experiment, "Draw again")],
     )
 
@@ -57,14 +63,15 @@ MONTE_CARLO = View(
     "monte-carlo",
     "Monte Carlo",
     lambda experiment: Panel(
-        "sliders sliders / frequencies numbers",
+        "frequencies numbers / sliders sliders",
         {
             "frequencies": Cell(frequency_bars, _FOLLOWS),
             "numbers": Cell(lambda experiment: Content("The numbers", table=experiment.once(_numbers)), _FOLLOWS),
         },
-        [*experiment.fitted.spec.sliders, TEMPERATURE, TOP_K, TOP_P, DRAWS],
+        [*draw_sliders(experiment), DRAWS],
         columns="3fr 2fr",
+        rows="minmax(0, 1fr) auto",
     ),
-    lambda experiment: [AFTER_BOX],
+    lambda experiment: draw_controls(experiment, first=AFTER_BOX),
     owns=("selection", "query", "repeats"),
 )

@@ -5,7 +5,7 @@ import math
 from lm.ngram.diagnostics import fallback_orders
 from lm.text.vocabulary import Vocabulary
 from lm.uncertainty import ENOUGH_UNITS, Interval
-from ngram_explorer.labels import loss_text, loss_unit, percent, phrase, quantity, sentences, shorten, visible
+from ngram_explorer.labels import log_text, log_unit, loss_text, percent, phrase, quantity, sentences, shorten, visible
 from ngram_explorer.results.data import Data, Part, per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted, NgramSpec
@@ -88,24 +88,26 @@ def impossible_event(fitted: Fitted, part: Part) -> str:
     return sentences(cause, f"In all, {score.impossible_count:,} events do." if score.impossible_count > 1 else "")
 
 
-def score_note(fitted: Fitted) -> str:
+def score_warning(fitted: Fitted) -> str:
     data, spec = fitted.data, fitted.spec
     loss = fitted.loss(data.held_out)
     if math.isinf(loss):
         return impossible_event(fitted, data.held_out)
     is_add_alpha = isinstance(spec, NgramSpec) and spec.method_key == "add-alpha"
     if is_add_alpha and loss > fitted.at_order(1).loss(data.held_out):
-        unknown = percent(data.held_out_text.unknown_rate)
-        return f"Worse than the unigram: try another alpha. {unknown} of held-out tokens are unknown."
-    return conventions(data)
+        return (
+            "On held-out text, which it has not read, this is more surprised than a model with no memory: the unigram."
+        )
+    return ""
 
 
-def interval_text(settings: Settings, interval: Interval | None, decimals: int = 3) -> str:
+def interval_text(settings: Settings, interval: Interval | None, decimals: int = 3, of_difference: bool = False) -> str:
     if interval is None:
         return "exact"
     if interval.low is None or interval.high is None:
         return "none"
-    return f"{loss_text(interval.low, settings, decimals)} to {loss_text(interval.high, settings, decimals)}"
+    write = log_text if of_difference else loss_text
+    return f"{write(interval.low, settings, decimals)} to {write(interval.high, settings, decimals)}"
 
 
 def resampling_note(interval: Interval) -> str:
@@ -126,7 +128,7 @@ def judgement(settings: Settings, difference: Interval, first: str, second: str)
         return f"{better} is better: the other gives some held-out event probability 0."
     if difference.estimate == 0:
         return "The two have the same held-out loss."
-    gap = f"{loss_text(abs(difference.estimate), settings, 4)} {loss_unit(settings)}"
+    gap = f"{log_text(abs(difference.estimate), settings, 4)} {log_unit(settings)} per token"
     if difference.could_be_zero:
         return f"{better} is lower by {gap}, but that could be chance."
     if difference.too_few:

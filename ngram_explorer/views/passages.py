@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import lm
 from lm.experiments.copying import Copy, CopyFinder
+from lm.sampling import DEAD_END, LENGTH_CAP
 from lm.seeds import numbered_seed
 from ngram_explorer.labels import STOP_REASONS, running, shorten
 from ngram_explorer.results.data import Data, Part, per_data
@@ -60,7 +61,7 @@ def fill(experiment: Experiment, characters: int, most: int) -> list[lm.Sample]:
     least = max(tokens_for(data, characters // 12), min(tokens_for(data, 30), room // 2))  # a stub would be cut off
     while len(samples) < most and room > least:
         samples.append(numbered_sample(experiment, len(samples), room))
-        room -= max(len(samples[-1].ids) + tokens_for(data, 14), tokens_for(data, characters // most // 2))
+        room -= max(len(samples[-1].ids) + tokens_for(data, 18), tokens_for(data, characters // most // 2))
     return samples
 
 
@@ -68,12 +69,19 @@ def new_sample(experiment: Experiment, label: str = "New sample") -> Action:
     return Action(label, {"seed": next_seed(experiment.settings.draw.seed)})
 
 
+def ending(sample: lm.Sample) -> list[Span]:
+    """Nothing, if the sample came to its own end."""
+    if sample.stop_reason == DEAD_END:
+        return [Span(STOP_REASONS[DEAD_END], "tag")]
+    return [Span("…", "faint", "It was cut off here.")] if sample.stop_reason == LENGTH_CAP else []
+
+
 def _source_tip(data: Data, copy: Copy) -> str:
     source = "".join(excerpt(data, "training", copy.source, copy.source + copy.stop - copy.start))
     return f"Copied from {data.place('training', copy.source)}: {shorten(source, 300)}"
 
 
-def sample_line(experiment: Experiment, sample: lm.Sample, copies: Sequence[Copy] = ()) -> Line:
+def sample_line(experiment: Experiment, sample: lm.Sample, copies: Sequence[Copy] = (), says_why: bool = False) -> Line:
     """Each copied stretch is marked on its own, in turns of two colours, as neighbours have different sources."""
     data, prompt = experiment.data, experiment.settings.draw.prompt
     cuts = [0]
@@ -85,4 +93,4 @@ def sample_line(experiment: Experiment, sample: lm.Sample, copies: Sequence[Copy
         style = "copied second" if at % 2 else "copied"
         spans += [Span(texts[2 * at + 1], style, _source_tip(data, copy)), Span(texts[2 * at + 2])]
     written = [span for span in spans if span.text] or [Span("(empty)", "faint")]
-    return Passage([*written, Span(STOP_REASONS[sample.stop_reason], "tag")])
+    return Passage([*written, *([Span(STOP_REASONS[sample.stop_reason], "tag")] if says_why else ending(sample))])

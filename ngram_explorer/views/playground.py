@@ -1,65 +1,144 @@
-"""The whole idea on one screen: the model and its loss on the left, the draw on the right."""
+"""The whole idea on one screen: the text that the model writes, the table that it is, and its loss."""
+
+from dataclasses import replace
 
 import pandas as pd
 
+import lm
+from lm.arrays import largest
 from lm.decoding import temper
-from ngram_explorer.figures.bars import Series, bars, steady_top
+from lm.ngram.explaining import only_by_smoothing
+from lm.text.vocabulary import Context
+from ngram_explorer.figures.bars import Series, ranked_bars, steady_top
 from ngram_explorer.figures.style import DRAW, MODEL
-from ngram_explorer.labels import context_label, number, percent, token_labels
+from ngram_explorer.labels import context_label, number, percent, quantity, shorten, token_labels, visible
 from ngram_explorer.results.experiment import Experiment
-from ngram_explorer.state.settings import DEFAULTS
+from ngram_explorer.results.models import NgramSpec
+from ngram_explorer.state.settings import DEFAULTS, longest
 from ngram_explorer.state.sliders import TEMPERATURE
-from ngram_explorer.views.content import Content, Readout
+from ngram_explorer.views.content import Box, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.heatmap import heatmap
 from ngram_explorer.views.losses import loss_curve
-from ngram_explorer.views.notes import value_name
-from ngram_explorer.views.passages import fill, new_sample, sample_line
-from ngram_explorer.views.selection import chosen_context, common_followers
+from ngram_explorer.views.notes import unknown_note
+from ngram_explorer.views.passages import ending, fill, new_sample, stretches
+from ngram_explorer.views.selection import chosen_context, clicked_context, common_followers
 from ngram_explorer.views.view import THE_DRAW, THE_MODEL, Cell, Panel, View
+
+_KEYS = 5
+_GLIMPSED = 3
+
+
+def _open_context(experiment: Experiment) -> Context:
+    """The row that was clicked, or else the one that the prompt leads to."""
+    prompt = experiment.settings.draw.prompt
+    if prompt and clicked_context(experiment) is None:
+        return experiment.model.context_after(prompt)
+    return chosen_context(experiment)
 
 
 def next_token_bars(experiment: Experiment) -> Content:
-    data, context = experiment.data, chosen_context(experiment)
-    tokens = common_followers(data, (context,), 12 if data.vocab.tokeniser.rules.keeps_spaces else 9)
-    row = experiment.model.row(context)
+    data, context = experiment.data, _open_context(experiment)
+    tokens, row = common_followers(data, (context,), 6), experiment.model.row(context)
     before, after = row[tokens], temper(row, experiment.settings.draw.temperature)[tokens]
     labels = token_labels(data.vocab, tokens)
-    series = [Series("model", before, MODEL), Series("after temperature", after, DRAW)]
-    rest = f"others {percent(max(0, 1 - after.sum()))}" if len(tokens) < len(row) and row.any() else ""
     model = "Model" if experiment.model.sums_to_one else f"Scores (sum {number(row.sum())})"
+    others = f"others {percent(max(0, 1 - after.sum()))}" if len(tokens) < len(row) and row.any() else ""
     return Content(
         f"What comes after “{context_label(data.vocab, context)}”" if context else "What comes next",
-        readouts=[Readout(model, "", MODEL), Readout("After temperature", "", DRAW), Readout(rest)],
-        figure=bars(labels, series, value_name(experiment).capitalize(), steady_top(data.counted.row(context))),
+        readouts=[Readout(model, "", MODEL), Readout("With temperature", "", DRAW), Readout(others)],
+        figure=ranked_bars(
+            labels,
+            [Series("model", before, MODEL), Series("after temperature", after, DRAW)],
+            steady_top(data.counted.row(context), max(*before, *after)),
+        ),
         data=lambda: pd.DataFrame({"token": labels, "model": before, "after temperature": after}),
     )
 
 
+def _keys(experiment: Experiment) -> Line:
+    """The likeliest next tokens, to tap."""
+    vocab, prompt = experiment.data.vocab, experiment.settings.draw.prompt
+    row = experiment.model.distribution(prompt)[: len(vocab.types)]
+    keys = Passage()
+    for token in (vocab[each] for each in largest(row, _KEYS).tolist() if row[each] > 0):
+        longer = prompt + vocab.tokeniser.join([token], after=prompt)
+        if len(longer) <= longest("prompt") and "\n" not in token:
+            keys.append(Span(visible(token), "chip key", "Add this to the start", {"prompt": longer}))
+    return keys
+
+
+def _marked_line(experiment: Experiment, sample: lm.Sample) -> Line:
+    data, prompt, tokens = experiment.data, experiment.settings.draw.prompt, sample.tokens[: sample.length]
+    is_new = only_by_smoothing(data.counted, experiment.model.context_length, sample)
+    if not isinstance(experiment.fitted.spec, NgramSpec):
+        is_new = [False] * len(is_new)
+    cuts = [edge for at in range(len(tokens)) if is_new[at] for edge in (at, at + 1)]
+    tip = "This never followed its context in training."
+    spans = [
+        Span(text, "smoothed", tip) if at % 2 else Span(text)
+        for at, text in enumerate(stretches(data.vocab.tokeniser, tokens, cuts, prompt))
+    ]
+    if len(is_new) > len(tokens) and is_new[-1]:
+        spans += [Span(" "), Span(visible(lm.EOS), "smoothed", tip)]
+    written = [span for span in [Span(prompt, "given"), *spans] if span.text] or [Span("(empty)", "faint")]
+    return Passage([*written, *ending(sample)])
+
+
 def generated_text(experiment: Experiment) -> Content:
-    plain = experiment.using(**DEFAULTS.values(["prompt", "top_k", "top_p"]))  # they have no control here
-    lines = [sample_line(plain, sample) for sample in fill(plain, 230, most=5)]
-    return Content("Generated text", lines=lines, actions=[new_sample(experiment)])
+    plain = experiment.using(**DEFAULTS.values(["top_k", "top_p"]))  # they have no control here
+    samples, prompt = (
+        fill(plain, 480 - min(300, 3 * len(plain.settings.draw.prompt)), most=8),
+        plain.settings.draw.prompt,
+    )
+    is_counted = isinstance(plain.fitted.spec, NgramSpec)
+    return Content(
+        "What it writes",
+        unknown_note(plain.data.vocab, prompt) or "The best-looking text and the lowest loss are different goals.",
+        [Readout("Only smoothing made this possible", "", "smoothed")] if is_counted else [],
+        lines=[_marked_line(plain, sample) for sample in samples],
+        actions=[new_sample(experiment)],
+        box=Box("prompt", prompt, "Start it off…", _keys(plain)),
+        data=lambda: pd.DataFrame({"text": [sample.text for sample in samples]}),
+    )
+
+
+def glimpse(experiment: Experiment) -> Content:
+    data = experiment.data
+    opening = " ".join(" ".join(each[:200].split()) for each in data.training.documents[: _GLIMPSED * 8])
+    extent = quantity(data.training.token_count, "token")
+    return Content(f"What it has read: {extent}", lines=[Passage([Span(shorten(opening, 150), "small faint clipped")])])
 
 
 def rows_heatmap(experiment: Experiment) -> Content:
     """A small vocabulary whole, or as much of a large one as reads on a projector."""
-    return heatmap(experiment.using(size=30 if experiment.data.vocab.size <= 30 else 24), whole_row=True)
+    vocab = experiment.data.vocab
+    size = 30 if vocab.size <= 30 else 24 if vocab.tokeniser.rules.keeps_spaces else 16
+    return heatmap(experiment.using(size=size), row=_open_context(experiment))
+
+
+def _loss(experiment: Experiment) -> Content:
+    drawn = loss_curve(experiment)
+    if not drawn.figure:
+        return drawn
+    meaning = "Loss is its surprise per token. Held-out is text that it has not read."
+    return replace(drawn, title="Loss: lower is better", note=drawn.warning or meaning)
 
 
 PLAYGROUND = View(
     "playground",
     "Playground",
     lambda experiment: Panel(
-        "sliders sliders sliders / heatmap loss bars / heatmap loss text",
+        "sliders sliders sliders / text heatmap loss / text heatmap bars / glimpse heatmap bars",
         {
-            "heatmap": Cell(rows_heatmap, THE_MODEL),
-            "loss": Cell(loss_curve, THE_MODEL),
-            "bars": Cell(next_token_bars, THE_DRAW),
             "text": Cell(generated_text, THE_DRAW),
+            "glimpse": Cell(glimpse),
+            "heatmap": Cell(rows_heatmap, THE_MODEL),
+            "loss": Cell(_loss, THE_MODEL),
+            "bars": Cell(next_token_bars, THE_DRAW),
         },
-        [*experiment.fitted.spec.sliders, TEMPERATURE],
-        columns="39fr 28fr 33fr",
-        rows="auto minmax(0, 1fr) minmax(0, 1fr)",
+        [TEMPERATURE, *experiment.fitted.spec.sliders],
+        columns="43fr 29fr 28fr",
+        rows="auto minmax(0, 74fr) minmax(0, 26fr) 64px",
     ),
     owns=("selection",),
 )

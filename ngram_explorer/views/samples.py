@@ -1,20 +1,21 @@
-"""Many samples at once: several with their sources, and three temperatures."""
+"""Many samples at once: alone, with the sources of what they copy, or at three temperatures."""
 
 import pandas as pd
 
 import lm
 from lm.experiments.copying import Copy, copied_share
 from lm.seeds import generator
-from ngram_explorer.labels import percent
+from ngram_explorer.labels import percent, sentences
 from ngram_explorer.results.experiment import Experiment
-from ngram_explorer.state.sliders import TEMPERATURE, TOP_K, TOP_P
 from ngram_explorer.state.units import UNITS
 from ngram_explorer.views.content import Content, Line, Readout, Span
-from ngram_explorer.views.controls import WholeNumber
+from ngram_explorer.views.controls import Control, Select, WholeNumber
+from ngram_explorer.views.drawing import draw_controls, draw_sliders
 from ngram_explorer.views.notes import unknown_note
 from ngram_explorer.views.passages import copy_finder, excerpt_line, fill, new_sample, sample_line
-from ngram_explorer.views.stepping import PROMPT_CONTROLS
-from ngram_explorer.views.view import THE_DRAW, THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_DRAW, Cell, Panel, View
+
+_BESIDE = {"nothing": "Samples alone", "temperatures": "Three temperatures", "sources": "What they copy"}
 
 
 def _batch(experiment: Experiment) -> tuple[list[lm.Sample], list[list[Copy]]]:
@@ -30,8 +31,11 @@ def several(experiment: Experiment) -> Content:
     columns = {"text": [sample.text for sample in samples], "stop reason": [sample.stop_reason for sample in samples]}
     return Content(
         "Samples",
-        unknown_note(experiment.data.vocab, experiment.settings.draw.prompt),
-        lines=[sample_line(experiment, *each) for each in zip(samples, copies, strict=True)],
+        sentences(
+            unknown_note(experiment.data.vocab, experiment.settings.draw.prompt),
+            "Each highlight is copied from the training text." if any(copies) else "",
+        ),
+        lines=[sample_line(experiment, *each, says_why=True) for each in zip(samples, copies, strict=True)],
         actions=[new_sample(experiment, "New samples")],
         data=lambda: pd.DataFrame(columns),
     )
@@ -51,44 +55,35 @@ def sources(experiment: Experiment) -> Content:
 
 
 def at_temperature(experiment: Experiment, name: str, temperature: float | None) -> Content:
-    fixed = {} if temperature is None else {"temperature": temperature}
-    each, finder = experiment.using(top_k=0, top_p=1, **fixed), copy_finder(experiment.data)
+    each = experiment if temperature is None else experiment.using(temperature=temperature)
+    finder = copy_finder(experiment.data)
     return Content(
         f"{name}: T = {each.settings.draw.temperature:g}",
         "Each highlight is copied from the training text.",
         lines=[sample_line(each, sample, finder.copies(sample)) for sample in fill(each, 400, most=9)],
-        actions=[] if fixed else [new_sample(experiment)],
+        actions=[new_sample(experiment)] if temperature is None else [],
     )
 
 
-SEVERAL = View(
-    "several",
-    "Several samples",
-    lambda experiment: Panel(
-        "sliders sliders / samples sources",
-        {"samples": Cell(several, THE_DRAW), "sources": Cell(sources, THE_DRAW)},
-        [*experiment.fitted.spec.sliders, TEMPERATURE, TOP_K, TOP_P],
-        columns="3fr 2fr",
-    ),
-    lambda experiment: [
-        *PROMPT_CONTROLS,
-        WholeNumber("samples", "Samples", 110),
-        WholeNumber("length", "Length cap", 110),
-    ],
-    owns=("batch",),
-)
-TEMPERATURES = View(
-    "temperatures",
-    "Three temperatures",
-    lambda experiment: Panel(
-        "sliders sliders sliders / cool yours hot",
-        {
-            "cool": Cell(lambda experiment: at_temperature(experiment, "Cool", 0.5), THE_MODEL),
-            "yours": Cell(lambda experiment: at_temperature(experiment, "Yours", None), THE_DRAW),
-            "hot": Cell(lambda experiment: at_temperature(experiment, "Hot", 2), THE_MODEL),
-        },
-        [*experiment.fitted.spec.sliders, TEMPERATURE],
-        columns="1fr 1fr 1fr",
-    ),
-    lambda experiment: PROMPT_CONTROLS,
-)
+def _panel(experiment: Experiment) -> Panel:
+    beside, sliders = experiment.settings.batch.beside, draw_sliders(experiment)
+    if beside == "temperatures":
+        cells = {
+            "cool": Cell(lambda each: at_temperature(each, "Cool", 0.5), THE_DRAW - {"temperature"}),
+            "yours": Cell(lambda each: at_temperature(each, "Yours", None), THE_DRAW),
+            "hot": Cell(lambda each: at_temperature(each, "Hot", 2), THE_DRAW - {"temperature"}),
+        }
+        return Panel("cool yours hot / sliders sliders sliders", cells, sliders, "1fr 1fr 1fr", "minmax(0, 1fr) auto")
+    if beside == "sources":
+        cells = {"samples": Cell(several, THE_DRAW), "sources": Cell(sources, THE_DRAW)}
+        return Panel("samples sources / sliders sliders", cells, sliders, "3fr 2fr", "minmax(0, 1fr) auto")
+    return Panel("samples / sliders", {"samples": Cell(several, THE_DRAW)}, sliders, rows="minmax(0, 1fr) auto")
+
+
+def _controls(experiment: Experiment) -> list[Control]:
+    sizes = [WholeNumber("samples", "Samples"), WholeNumber("length", "Length cap")]
+    has_sizes = experiment.settings.batch.beside != "temperatures"
+    return [Select("beside", "Show", _BESIDE, 200), *draw_controls(experiment, *(sizes if has_sizes else []))]
+
+
+SEVERAL = View("several", "Several samples", _panel, _controls, owns=("batch",))

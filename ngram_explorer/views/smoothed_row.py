@@ -14,7 +14,9 @@ from ngram_explorer.figures.style import MODEL, TRAINING
 from ngram_explorer.labels import context_label, number, percent, quantity, sentences, token_labels
 from ngram_explorer.results.data import Data, per_data
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Readout
+from ngram_explorer.views.controls import Control, Toggle
 from ngram_explorer.views.notes import counted_note, unknown_note, value_name
 from ngram_explorer.views.selection import AFTER_BOX, typed_context
 from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
@@ -47,7 +49,7 @@ class OpenedRow:
         self.tokens = _illustrative_tokens(data, self.context)
         self.labels = token_labels(data.vocab, self.tokens)
         self.posterior = None
-        if isinstance(model.smoothing, lm.AddAlpha) and model.smoothing.alpha:
+        if isinstance(model.smoothing, lm.AddAlpha) and model.smoothing.alpha and settings.details.posterior:
             counts = row.counts[self.tokens]
             self.posterior = dirichlet_intervals(counts, row.total, len(row.counts), model.smoothing.alpha)
 
@@ -81,7 +83,12 @@ def before_and_after(experiment: Experiment) -> Content:
         f"The row for “{context_label(vocab, opened.context)}”, seen {quantity(row.total, 'time')}",
         sentences(unknown_note(vocab, experiment.settings.query.after), _how_it_was_mixed(smoothing, opened)),
         [Readout("Before", "", TRAINING), Readout("After", "", MODEL), moved],
-        bars(opened.labels, series, value_name(experiment).capitalize(), steady_top(row.counts)),
+        bars(
+            opened.labels,
+            series,
+            value_name(experiment).capitalize(),
+            steady_top(row.counts, max(row.after[opened.tokens] if high is None else high)),
+        ),
     )
 
 
@@ -101,15 +108,21 @@ def row_numbers(experiment: Experiment) -> Content:
     return Content("The numbers", sentences(note, counted_note(experiment.data)), table=pd.DataFrame(columns))
 
 
+def _controls(experiment: Experiment) -> list[Control]:
+    posterior = Toggle("posterior", "Posterior intervals", "Add-alpha read as Bayes, with a Dirichlet prior.")
+    return [AFTER_BOX, posterior] if experiment.settings.model.method == "add-alpha" else [AFTER_BOX]
+
+
 ROW = View(
     "row",
     "One row",
     lambda experiment: Panel(
-        "sliders numbers / row numbers",
+        "row sliders / row numbers",
         {"row": Cell(before_and_after, THE_MODEL), "numbers": Cell(row_numbers, THE_MODEL)},
         experiment.fitted.spec.sliders,
         columns="1fr 1fr",
     ),
-    lambda experiment: [AFTER_BOX],
-    owns=("selection", "query"),
+    _controls,
+    owns=("selection", "query", "details"),
+    caption=captions.model_caption,
 )

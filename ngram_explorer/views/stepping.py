@@ -12,24 +12,21 @@ from ngram_explorer.figures.style import DRAW, MODEL, TRAINING
 from ngram_explorer.labels import (
     STOP_REASONS,
     context_label,
+    log_text,
     log_unit,
-    loss_text,
     number,
-    sentences,
     token_labels,
     visible,
 )
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import limits, next_seed
-from ngram_explorer.state.sliders import TEMPERATURE, TOP_K, TOP_P
 from ngram_explorer.views import picks
 from ngram_explorer.views.content import Action, Content, Passage, Readout, Span
-from ngram_explorer.views.controls import TextBox, WholeNumber
+from ngram_explorer.views.drawing import draw_controls, draw_sliders
 from ngram_explorer.views.notes import counted_note, unknown_note, value_name
 from ngram_explorer.views.selection import common_followers
 from ngram_explorer.views.view import THE_DRAW, Cell, Panel, View
 
-PROMPT_CONTROLS = (TextBox("prompt", "Prompt", 220), WholeNumber("seed", "Seed", 110))
 _STRETCHES = 30  # tokens drawn separately on the cumulative bar
 _LAST_STEP = int(limits("step")[1])
 
@@ -80,7 +77,9 @@ def text_so_far(experiment: Experiment) -> Content:
     return Content(title, unknown_note(vocab, draw.prompt), lines=[Passage(spans)], actions=actions)
 
 
-def _stage(experiment: Experiment, title: str, series: Series, readout: Readout, top: float, note: str = "") -> Content:
+def _stage(
+    experiment: Experiment, title: str, series: Series, readout: Readout, top: float, note: str = "", hint: str = ""
+) -> Content:
     now, vocab = experiment.once(Decision), experiment.data.vocab
     values: Floats | Ints = np.asarray(series.values)
     overrules = [
@@ -94,6 +93,8 @@ def _stage(experiment: Experiment, title: str, series: Series, readout: Readout,
     chosen = None if now.token is None else now.shown.index(now.token)
     shown = [series._replace(values=values[now.shown])]
     drawn = bars(token_labels(vocab, now.shown), shown, series.name.capitalize(), top, marked=chosen)
+    if values.dtype.kind == "i" and top < 5:
+        drawn["layout"]["yaxis"]["dtick"] = 1
     drawn["layout"]["hovermode"] = "x"  # a click anywhere in a token's column picks it, however short its bar
     return Content(
         title,
@@ -102,13 +103,14 @@ def _stage(experiment: Experiment, title: str, series: Series, readout: Readout,
         drawn,
         clicks=None if now.token is None else {"x": overrules},
         chosen=(chosen, None),
+        hint=hint,
         data=lambda: pd.DataFrame({"token": token_labels(vocab, range(len(values))), series.name: values}),
     )
 
 
 def _entropy(experiment: Experiment, distribution: Floats) -> Readout:
     settings = experiment.settings
-    return Readout(f"Entropy ({log_unit(settings)})", loss_text(entropy(distribution), settings))
+    return Readout(f"Entropy ({log_unit(settings)})", log_text(entropy(distribution), settings))
 
 
 def counted(experiment: Experiment) -> Content:
@@ -124,13 +126,27 @@ def smoothed(experiment: Experiment) -> Content:
     if experiment.model.sums_to_one:
         readout = _entropy(experiment, row.after)
     series = Series(value_name(experiment), row.after, MODEL)
-    return _stage(experiment, "2 · Smoothed", series, readout, steady_top(row.counts))
+    return _stage(
+        experiment,
+        "2 · Smoothed",
+        series,
+        readout,
+        steady_top(row.counts, row.after.max()),
+        "Entropy is how open the choice is.",
+    )
 
 
 def tempered(experiment: Experiment) -> Content:
     now = experiment.once(Decision)
     series, readout = Series("probability", now.drawn_from, DRAW), _entropy(experiment, now.drawn_from)
-    return _stage(experiment, "3 · Tempered and cut", series, readout, steady_top(now.row.counts))
+    return _stage(
+        experiment,
+        "3 · After temperature",
+        series,
+        readout,
+        steady_top(now.row.counts, now.drawn_from.max()),
+        hint="Click a bar to overrule the draw.",
+    )
 
 
 def landing(experiment: Experiment) -> Content:
@@ -147,10 +163,7 @@ def landing(experiment: Experiment) -> Content:
         for start, stop in zip(starts.tolist(), starts[1:].tolist(), strict=False)
     ]
     label, (low, high) = visible(vocab[now.token]), edges[now.token : now.token + 2]
-    title = sentences(
-        f"4 · The draw {uniform:.4f} falls between {low:.4f} and {high:.4f}, which is “{label}”.",
-        "Click a bar above to overrule it.",
-    )
+    title = f"4 · The draw {uniform:.4f} falls between {low:.4f} and {high:.4f}, which is “{label}”"
     if now.step in now.picks:
         probability = number(now.drawn_from[now.token])
         title = f"4 · The draw was {uniform:.4f}, but you picked “{label}”, which had probability {probability}."
@@ -161,7 +174,7 @@ STEPPING = View(
     "stepping",
     "One token at a time",
     lambda experiment: Panel(
-        "sliders sliders sliders / text text text / counted smoothed tempered / landing landing landing",
+        "text text text / counted smoothed tempered / landing landing sliders",
         {
             "text": Cell(text_so_far, THE_DRAW),
             "counted": Cell(counted, THE_DRAW),
@@ -169,10 +182,10 @@ STEPPING = View(
             "tempered": Cell(tempered, THE_DRAW),
             "landing": Cell(landing, THE_DRAW),
         },
-        [*experiment.fitted.spec.sliders, TEMPERATURE, TOP_K, TOP_P],
+        draw_sliders(experiment),
         columns="1fr 1fr 1fr",
-        rows="auto minmax(84px, 20fr) minmax(160px, 55fr) minmax(104px, 25fr)",
+        rows="minmax(88px, 22fr) minmax(140px, 54fr) minmax(100px, 24fr)",
     ),
-    lambda experiment: PROMPT_CONTROLS,
+    draw_controls,
     owns=("stepping",),
 )

@@ -10,8 +10,9 @@ from ngram_explorer.figures.graph import FAINTEST, transition_graph
 from ngram_explorer.labels import context_label, number, percent, quantity, sentences, token_labels
 from ngram_explorer.results.data import Data, per_data
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Line, Span
-from ngram_explorer.views.controls import Control, Select, TextBox, WholeNumber
+from ngram_explorer.views.controls import Control, More, Select, TextBox, WholeNumber
 from ngram_explorer.views.heatmap import chosen_cell, heatmap
 from ngram_explorer.views.notes import count_all, counted_note, fallback_note
 from ngram_explorer.views.passages import excerpt_line
@@ -89,9 +90,19 @@ def _bigram_table(experiment: Experiment) -> Content:
 
 
 _SHOW: list[Control] = [
-    Select("shade", "Show", {"count": "Counts", "probability": "Probabilities", "log": "Log-probabilities"}, 170),
-    Select("sort", "Arrange by", {"frequency": "Frequency", "alphabet": "Alphabet"}, 130),
+    Select(
+        "shade",
+        "Show",
+        {
+            "count": "Counts",
+            "probability": "Probabilities",
+            "log": "Log-probabilities",
+            "reconstituted": "Reconstituted counts",
+        },
+        200,
+    ),
 ]
+_SORT = Select("sort", "Arrange by", {"frequency": "Frequency", "alphabet": "Alphabet"}, 130)
 _FIND: list[Control] = [TextBox("find_rows", "Find contexts", 200), TextBox("find_columns", "Find next tokens", 200)]
 
 TABLE = View(
@@ -104,8 +115,9 @@ TABLE = View(
         columns="3fr 2fr",
         rows="auto minmax(0, 2fr) minmax(0, 3fr)",
     ),
-    lambda experiment: [*_SHOW, WholeNumber("size", "Rows and columns"), *_FIND],
+    lambda experiment: [*_SHOW, *_FIND, More([_SORT, WholeNumber("size", "Rows and columns")])],
     owns=("table", "selection"),
+    caption=captions.model_caption,
 )
 GRAPH = View(
     "graph",
@@ -116,6 +128,7 @@ GRAPH = View(
         experiment.fitted.spec.sliders,
         columns="1fr 1fr",
     ),
-    lambda experiment: [*_SHOW, *_FIND],
+    lambda experiment: [*_SHOW, *_FIND, More([_SORT])],
     owns=("table", "selection"),
+    caption=lambda experiment: captions.model_caption(experiment.using(order=2)),
 )

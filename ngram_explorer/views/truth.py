@@ -1,23 +1,28 @@
 """The Truth lab: a known population, the model fitted to a sample of it, and draws from that model."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from lm.arrays import Ints
 from lm.experiments.monte_carlo import two_standard_errors
 from lm.experiments.truth import Population, Trial
+from lm.scoring import perplexity
 from ngram_explorer.figures.bars import Series, bars
 from ngram_explorer.figures.curves import curves, log_axis
 from ngram_explorer.figures.scatter import estimates
 from ngram_explorer.figures.style import DRAW, MODEL, NEUTRAL
-from ngram_explorer.labels import loss_text, loss_unit, number, quantity, sentences
+from ngram_explorer.labels import log_text, log_unit, number, quantity, sentences
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.models import NgramSpec
 from ngram_explorer.state.groups import Truth
 from ngram_explorer.state.methods import ALPHA
+from ngram_explorer.state.settings import Settings
 from ngram_explorer.state.sliders import DRAWS, TEMPERATURE, TRAINING_SIZE, Slider
 from ngram_explorer.storage.cache import shared
 from ngram_explorer.views import populations
-from ngram_explorer.views.content import Content, Line, Readout, Span
+from ngram_explorer.views.content import LOSS_SWITCH, Content, Line, Readout, Span
 from ngram_explorer.views.controls import Control, Segments, TextBox
 from ngram_explorer.views.losses import as_table
 from ngram_explorer.views.passages import new_sample
@@ -26,6 +31,25 @@ from ngram_explorer.views.view import Cell, Panel, View
 _ALL = {"alpha", "training_size", "temperature", "draws"}
 _SIZES = [int(size) for size in TRAINING_SIZE.stops]
 _SCATTER_WORK = 200_000  # observations, over all repeated training sets
+
+
+def _alpha(settings: Settings) -> float:
+    return NgramSpec.of(settings, None, "add-alpha").value
+
+
+def _alpha_slider(experiment: Experiment) -> Slider:
+    return replace(ALPHA, value=_alpha(experiment.settings))
+
+
+def _caption(experiment: Experiment) -> list[str]:
+    settings, truth = experiment.settings, experiment.settings.truth
+    sample = f"counts {truth.observed}" if _has_own_counts(truth) else f"training size {truth.training_size}"
+    draw = [
+        f"temperature {settings.draw.temperature:g}",
+        f"draws {settings.repeats.draws}",
+        f"seed {settings.draw.seed}",
+    ]
+    return [_typed(truth)[1], sample, f"alpha {_alpha(settings):g}", *draw]
 
 
 def _typed(truth: Truth) -> tuple[bool, str]:
@@ -59,7 +83,7 @@ def _trial(experiment: Experiment) -> Trial:
         counts = populations.counts(truth.observed, len(population.names))
     else:
         (counts,) = population.observe([truth.training_size], settings.draw.seed)
-    return Trial(population, counts, settings["alpha"], settings.draw.temperature, settings.draw.seed)
+    return Trial(population, counts, _alpha(settings), settings.draw.temperature, settings.draw.seed)
 
 
 def _drawn(experiment: Experiment) -> Ints:
@@ -108,15 +132,15 @@ def accounts(experiment: Experiment) -> Content:
         entry(
             f"{sampling:.3f}", "sampling error", "From the draws to what they were drawn from. More draws remove it."
         ),
-        entry(loss_text(expected.entropy, settings), "entropy", "The loss that even the true model has."),
-        entry(f"+ {loss_text(expected.divergence, settings)}", "KL divergence", "The price of the model's mistakes."),
+        entry(log_text(expected.entropy, settings), "entropy", "The loss that even the true model has."),
+        entry(f"+ {log_text(expected.divergence, settings)}", "KL divergence", "The price of the model's mistakes."),
         entry(
-            f"= {loss_text(expected.loss, settings)}",
+            f"= {log_text(expected.loss, settings)}",
             "expected loss",
-            f"On endless new data, in {loss_unit(settings)}. Exact, not simulated.",
+            f"On endless new data, in {log_unit(settings)}: a perplexity of {number(perplexity(expected.loss), 4)}.",
         ),
     ]
-    return Content("How wrong, and why", lines=lines)
+    return Content("How wrong, and why", lines=lines, switch=LOSS_SWITCH)
 
 
 def _error_curves(title: str, note: str, axis: str, series: list[Series]) -> Content:
@@ -144,7 +168,7 @@ def more_data(experiment: Experiment) -> Content:
     settings, typed = experiment.settings, _typed(experiment.settings.truth)
     population = _population(*typed)
     errors = [
-        population.estimation_error(each, settings["alpha"]) for each in _growing_sample(*typed, settings.draw.seed)
+        population.estimation_error(each, _alpha(settings)) for each in _growing_sample(*typed, settings.draw.seed)
     ]
     note = (
         "Only new observations bring the model closer to the population. "
@@ -157,7 +181,7 @@ def repeated_fits(experiment: Experiment) -> Content:
     settings, size = experiment.settings, experiment.settings.truth.training_size
     population = _population(*_typed(settings.truth))
     times = int(np.clip(_SCATTER_WORK // size, 10, 200 // len(population.rows)))
-    fits = population.repeated_fits(size, settings["alpha"], times, settings.draw.seed).reshape(times, -1)
+    fits = population.repeated_fits(size, _alpha(settings), times, settings.draw.seed).reshape(times, -1)
     return Content(
         f"{times} training sets of {quantity(size, 'observation')} each",
         "More data narrows the scatter. "
@@ -183,7 +207,11 @@ def _trial_controls(experiment: Experiment) -> list[Control]:
 
 def _trial_sliders(experiment: Experiment) -> list[Slider]:
     experiment.once(_trial)  # a mistyped population gets one message, not one in each cell
-    return [*([] if _has_own_counts(experiment.settings.truth) else [TRAINING_SIZE]), ALPHA, TEMPERATURE]
+    return [
+        *([] if _has_own_counts(experiment.settings.truth) else [TRAINING_SIZE]),
+        _alpha_slider(experiment),
+        TEMPERATURE,
+    ]
 
 
 DISTRIBUTIONS = View(
@@ -197,6 +225,7 @@ DISTRIBUTIONS = View(
     ),
     _trial_controls,
     owns=("truth", "repeats"),
+    caption=_caption,
 )
 ERRORS = View(
     "truth-errors",
@@ -209,11 +238,15 @@ ERRORS = View(
     ),
     _trial_controls,
     owns=("truth",),
+    caption=_caption,
 )
 SCATTER = View(
     "truth-scatter",
     "Repeated fits",
-    lambda experiment: Panel("sliders / fits", {"fits": Cell(repeated_fits, _ALL)}, [TRAINING_SIZE, ALPHA]),
+    lambda experiment: Panel(
+        "sliders / fits", {"fits": Cell(repeated_fits, _ALL)}, [TRAINING_SIZE, _alpha_slider(experiment)]
+    ),
     _population_controls,
     owns=("truth",),
+    caption=_caption,
 )

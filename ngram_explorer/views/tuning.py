@@ -14,8 +14,6 @@ from ngram_explorer.state.methods import METHODS
 from ngram_explorer.state.settings import Changes, limits
 from ngram_explorer.views.content import Action, Content
 from ngram_explorer.views.controls import WholeNumber
-from ngram_explorer.views.losses import loss_by_order, loss_curve
-from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
 
 DEPTH = WholeNumber("depth", "Up to order")
 
@@ -42,13 +40,13 @@ def grid(experiment: Experiment) -> Content:
     name, values = (parameter.slider.setting, parameter.grid or (parameter.default,)) if parameter else ("", (0.0,))
     losses = _grid_losses(experiment.data, spec.method_key, values, depth)
     by_row: list[Changes] = [{name: value, "tuned": False} if name else {} for value in values]
-    best = best_cell(losses)
+    best, shown = best_cell(losses), np.vectorize(experiment.in_units)(losses)
     drawn = number_grid(
         [f"{value:g}" if name else "–" for value in values],
         list(map(str, orders)),
-        experiment.in_units(losses),
+        shown,
         (name.capitalize(), "Order"),
-        form=".3f" if depth < 7 else ".2f",
+        form=".1f" if shown.min() > 30 else ".3f" if depth < 7 else ".2f",
         best=best,
     )
     note, adopt = "Every cell is infinite.", None
@@ -67,11 +65,10 @@ def grid(experiment: Experiment) -> Content:
         note = sentences(
             note,
             "That is the highest order tried: raise “Up to order”." if is_at_edge else "",
-            "Being chosen here flatters a loss a little.",
         )
-    table = pd.DataFrame(experiment.in_units(losses), columns=[f"order {n}" for n in orders])
+    table = pd.DataFrame(shown, columns=[f"order {n}" for n in orders])
     return Content(
-        "Validation loss",
+        "2 · Choose on validation",
         note,
         figure=drawn,
         actions=[Action("Adopt the best", adopt)],
@@ -79,21 +76,3 @@ def grid(experiment: Experiment) -> Content:
         chosen=(min(spec.order, depth) - 1, values.index(spec.value) if spec.value in values else None),
         data=lambda: table.assign(**{name or "parameter": values}),
     )
-
-
-TUNING = View(
-    "tuning",
-    "Tune",
-    lambda experiment: Panel(
-        "sliders sliders grid / curve orders grid",
-        {
-            "curve": Cell(loss_curve, THE_MODEL),
-            "orders": Cell(lambda experiment: loss_by_order(experiment, experiment.settings.sweep.depth), THE_MODEL),
-            "grid": Cell(grid, THE_MODEL),
-        },
-        experiment.fitted.spec.sliders,
-        columns="30fr 30fr 40fr",
-    ),
-    lambda experiment: [DEPTH],
-    owns=("sweep",),
-)

@@ -9,6 +9,7 @@ from ngram_explorer.results.data import MendableError
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import names_in
 from ngram_explorer.state.sliders import Slider
+from ngram_explorer.views import captions
 from ngram_explorer.views.content import Action, Content, Span
 from ngram_explorer.views.controls import Control
 
@@ -56,6 +57,7 @@ class View:
     panel: Callable[[Experiment], Panel]  # raises InputError if nothing at all can be shown
     controls: Callable[[Experiment], Sequence[Control]] = lambda experiment: ()
     owns: tuple[str, ...] = ()  # the groups of settings that it reads, beside the experiment's
+    caption: Callable[[Experiment], list[str]] = captions.caption  # its settings, for downloads
 
     def frame(self, experiment: Experiment, moved: Collection[str] | None = None) -> dict[str, Any]:
         """Every cell, or those that follow the sliders that have moved."""

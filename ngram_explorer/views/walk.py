@@ -10,6 +10,7 @@ from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.splits import Rule
 from ngram_explorer.state.settings import limits
 from ngram_explorer.state.sliders import Slider
+from ngram_explorer.state.units import UNITS
 from ngram_explorer.views.content import Content, Line, Passage, Span
 from ngram_explorer.views.controls import TextBox
 from ngram_explorer.views.view import Cell, Panel, View
@@ -94,4 +95,5 @@ WALK = View(
         TextBox("walk", "Your own short text", 420, "Type a few words to count instead of the example")
     ],
     owns=("walk",),
+    caption=lambda each: [f"counting by {UNITS[each.settings.tokens.unit].title.lower()}"],
 )

@@ -131,7 +131,13 @@ class Tab:
             self.page.mouse.click(*place)
         return hover
 
+    def save(self, name, kind):
+        """A cell as PNG, SVG or CSV."""
+        self.cell(name).get_by_label("Download", exact=True).click()
+        return self.download(self.cell(name).get_by_role("button", name=f"Download as {kind}"))
+
     def download(self, control):
         with self.page.expect_download() as download:
             control.click()
+        self.downloaded = download.value.suggested_filename
         return Path(download.value.path()).read_bytes()

@@ -7,7 +7,7 @@ from ngram_explorer.lessons.files import lesson_files, read_lesson
 from tests.browser.tab import INPUTS
 
 
-@pytest.mark.parametrize("key", ["counting", "probabilities", "chatbots"])
+@pytest.mark.parametrize("key", ["counting", "probabilities", "chatbots", "textbook"])
 def test_walk_every_step(tab, key):
     lesson = read_lesson(lesson_files()[key])
     tab.open("lessons")
@@ -30,6 +30,11 @@ def test_walk_every_step(tab, key):
         settle(tab.page)
         expect(tab.page.locator(".live-panel")).to_be_in_viewport(ratio=0.95)
         expect(tab.page.locator(".message[role=alert], .katex-error, .live-cell:has(h3:empty)")).to_have_count(0)
+        if step.controls is not None:
+            shown = tab.page.eval_on_selector_all(
+                ".live-slider [data-setting]", "all => all.map(each => each.dataset.setting)"
+            )
+            assert set(shown) <= set(step.controls)
         assert "{{" not in text.inner_text()
         tab.press("Next" if number < len(lesson.steps) else "Back")
     assert int(tab.query["lesson_step"]) == len(lesson.steps) - 1
@@ -57,4 +62,4 @@ def test_a_broken_lesson_is_reported_with_its_line(tab, drop_folder):
     tab.open("lessons")
     broken.unlink()
     expect(tab.page.locator(".message")).to_contain_text("mine.toml, line 7: There is no view 'heatmop'")
-    expect(tab.button("Start")).to_have_count(3)
+    expect(tab.button("Start")).to_have_count(len(lesson_files()))

@@ -76,6 +76,8 @@ def test_generate_steps_picks_and_undoes(tab):
     expect(tab.cell("landing")).to_contain_text("between 0.0000 and 0.3333, which is “data”")
     tab.press("Undo")
     expect(tokens).to_have_text(["data", "⟨eos⟩"])
+    with tab.changing():
+        tab.page.get_by_text("Top-k and top-p").click()
     tab.type("top_k", 1)
     expect(tab.cell("tempered")).to_contain_text("Entropy (nats) 0.000")
 
@@ -99,7 +101,8 @@ def test_evaluate_on_the_lesson(tab):
         ("Unigram", "1.976", "1.994", "7.348"),
         ("Bigram (current)", "1.381", "1.816", "6.144"),
     ]
-    expect(tab.cell("cautions")).to_contain_text(re.compile("only 3 held-out documents.*no validation part"))
+    expect(tab.cell("scores")).to_contain_text("only 3 held-out documents")
+    expect(tab.cell("test")).to_contain_text("no validation part")
     tab.choose("One sentence")
     tab.type("sentence", "data support models")
     expect(tab.cell("sentence")).to_contain_text(re.compile("= 0.005954.*= −5.1237"))
@@ -109,7 +112,6 @@ def test_evaluate_tunes_on_validation_and_counts_looks_at_the_test_part(tab):
     tab.open("evaluate?corpus=names&view=tuning")
     tab.press("Adopt the best")
     assert (tab.query["order"], tab.query["alpha"]) == ("4", "0.1")
-    tab.choose("Test")
     loss = f"{lm.fit(NAMES.training, order=4, smoothing=lm.AddAlpha(0.1)).score(NAMES.test).loss:.3f}"
     assert loss not in tab.page.locator("body").inner_text()
     reveal = tab.page.get_by_role("button", name="Show the test score")
@@ -121,8 +123,8 @@ def test_evaluate_tunes_on_validation_and_counts_looks_at_the_test_part(tab):
     tab.type("order", 4)
     expect(tab.cell("test")).to_contain_text(loss)
     expect(tab.cell("test")).to_contain_text("looked at on the test part: 2.")
-    tab.choose("Compare two")
-    expect(tab.cell("difference")).to_contain_text(re.compile("A is lower by .* unlikely to be chance"))
+    tab.open("evaluate?corpus=names&order=4&alpha=0.1&view=compare")
+    expect(tab.cell("difference")).to_contain_text(re.compile("B is lower by .* unlikely to be chance"))
 
 
 def test_context(tab):
@@ -149,6 +151,7 @@ def test_smoothing(tab):
     assert tab.rows("ladder")[0][-1] == f"{model.probability('a', 'ann'):.4g}"
     tab.press("Tune on validation")
     assert tab.rows("ladder")[0][-1] == f"{lm.tune(model, NAMES.validation).probability('a', 'ann'):.4g}"
+    tab.page.get_by_role("button", name="Export").click()
     assert tab.download(tab.page.get_by_role("button", name="ARPA").first).startswith(b"\\data\\\nngram 1=29\n")
 
 

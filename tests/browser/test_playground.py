@@ -2,6 +2,7 @@
 
 import io
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -10,20 +11,112 @@ from playwright.sync_api import expect
 
 import lm
 from benchmarks.harness import settle
+from benchmarks.visitor import PAGES
+from tests.browser.tab import PHONE
+
+CELLS = ("text", "glimpse", "heatmap", "loss", "bars")
 
 
 def test_a_newcomer_sees_everything_without_scrolling(tab):
     tab.open()
     parts = [tab.page.get_by_role("slider", name=name) for name in ("Alpha", "Temperature")]
-    for part in parts + [tab.cell(name) for name in ("heatmap", "loss", "bars", "text")]:
+    for part in parts + [tab.cell(name) for name in CELLS]:
         expect(part).to_be_in_viewport(ratio=1)
     expect(tab.cell("heatmap")).to_contain_text(re.compile("Context.*Next token|Next token.*Context"))
+    expect(tab.cell("heatmap")).to_contain_text("⟨eos⟩")
+    expect(tab.cell("glimpse")).to_contain_text("A Ticket for the Goat")
+    expect(tab.page.locator("header img").first).to_be_in_viewport()
+    areas = {name: tab.cell(name).evaluate("cell => cell.offsetWidth * cell.offsetHeight") for name in CELLS}
+    assert max(areas, key=areas.get) == "text"
+    tab.choose("Characters")
     expect(tab.cell("heatmap")).to_contain_text("␣")
-    expect(tab.cell("text")).to_contain_text("drew ⟨eos⟩")
+
+
+def test_typing_and_tapping_start_the_text(tab):
+    tab.open()
+    box = tab.page.get_by_placeholder("Start it off…")
+    box.press_sequentially("She was", delay=120)
+    expect(tab.cell("text").locator(".lines .given").first).to_have_text("She was")
+    key = tab.cell("text").locator(".key.chip").first
+    word = key.inner_text()
+    with tab.changing():
+        key.click()
+    expect(box).to_have_value(f"She was {word}")
+    tab.reload()
+    expect(box).to_have_value(f"She was {word}")
+    tab.press("Clear")
+    expect(box).to_have_value("")
+
+
+def test_dragging_alpha_lets_marked_tokens_in(tab):
+    tab.open("?v=2&alpha=0")
+    expect(tab.cell("text").locator(".lines .smoothed")).to_have_count(0)
+    tab.slide("Alpha", 0.8)
+    expect(tab.cell("text").locator(".lines .smoothed").nth(20)).to_be_attached()
+
+
+def test_on_a_phone_a_slider_stays_in_view_with_its_effect(new_tab):
+    tab = new_tab(**PHONE)
+    tab.open()
+    expect(tab.page.get_by_role("slider", name="Temperature")).to_be_in_viewport(ratio=1)
+    expect(tab.cell("text").locator(".lines p").first).to_be_in_viewport(ratio=1)
+    for path in PAGES:
+        tab.open(path)
+        assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+        tab.page.locator(".live-cell").last.evaluate("cell => cell.scrollIntoView({block: 'end'})")
+        for slider in tab.page.get_by_role("slider").all():
+            expect(slider).to_be_in_viewport(ratio=1)
+            slider.hover()  # nothing covers it
+
+
+def test_pin_change_and_compare_with_a_link(tab, new_tab):
+    tab.open("?v=2&corpus=cook")
+    tab.button("Pin").first.click()
+    expect(tab.button("Compare with A")).to_be_visible()
+    tab.select("method", "Kneser-Ney")
+    tab.reload()
+    tab.press("Compare with A")
+    expect(tab.cell("difference")).to_contain_text(re.compile("B is lower by .* unlikely to be chance"))
+    other = new_tab()
+    other.open(tab.page.url.rpartition("/")[2])
+    assert other.rows("losses") == tab.rows("losses")
+    tab.select("corpus", "First names (US)")
+    expect(tab.cell("difference")).to_contain_text("different held-out text")
+    expect(tab.cell("a_text")).to_contain_text("A home cook")
+
+
+def test_a_cell_goes_on_a_slide_with_its_title_legend_and_settings(tab):
+    def words(name):
+        picture = ElementTree.fromstring(tab.save(name, "SVG"))
+        return " ".join("".join(text.itertext()) for text in picture.iter("{http://www.w3.org/2000/svg}text"))
+
+    tab.open("smoothing?v=2&corpus=cook&view=methods&alpha=0.25")
+    for wanted in ("Held-out loss", "Witten-Bell", "Kneser-Ney", "Loss (nats)", "A home cook", "alpha 0.25"):
+        assert wanted in words("methods")
+    assert tab.rows("numbers")[4][5] in words("numbers")
+    tab.save("numbers", "CSV")
+    assert re.match(r"numbers_A-home-cook_words_Add-alpha-alpha-0\.25_.*\.csv", tab.downloaded)
+    with tab.changing():
+        tab.page.get_by_label("Show losses in").select_option("perplexity")
+    assert "Perplexity" in words("methods")
+    tab.open("?v=2&prompt=<b>%26")
+    assert "<b>&" in words("text")
+
+
+def test_a_cell_fills_the_screen_and_still_follows_its_slider(tab):
+    tab.open("?corpus=lesson")
+    tab.cell("loss").get_by_role("button", name="Fill the screen").click()
+    assert tab.cell("loss").bounding_box()["width"] > 1300
+    with tab.changing():
+        tab.page.get_by_role("slider", name="Alpha").press("Home")
+    expect(tab.cell("loss")).to_contain_text("Held-out ∞")
+    expect(tab.cell("text")).to_be_hidden()
+    tab.page.keyboard.press("Escape")
+    expect(tab.cell("text")).to_be_in_viewport(ratio=1)
 
 
 def test_upload_a_book_and_move_both_sliders(tab, corpora):
-    tab.open()
+    tab.open("?v=1")
     tab.upload(corpora / "alice.txt")
     parts = lm.split(lm.read_documents(corpora / "alice.txt"))
     model, losses = lm.fit(parts.training), tab.cell("loss").locator(".readouts")
@@ -77,7 +170,7 @@ def test_touch(new_tab):
     assert float(tab.query["temperature"]) == 3
     with tab.changing():
         tab.cell("heatmap").locator(".nsewdrag").tap(position={"x": 5, "y": 5})
-    expect(tab.cell("bars")).to_contain_text("What comes after “␣”")
+    expect(tab.cell("bars")).to_contain_text("What comes after “⟨bos⟩”")
 
 
 @pytest.mark.parametrize(("query", "theme"), [("corpus=lesson", "light"), ("corpus=names", "dark")])
@@ -124,9 +217,9 @@ def test_a_row_a_new_sample_and_a_reload(tab):
 
 def test_downloads(tab):
     tab.open("?corpus=lesson")
-    table = tab.download(tab.cell("heatmap").get_by_role("button", name="Download as CSV")).decode("utf-8-sig")
+    table = tab.save("heatmap", "CSV").decode("utf-8-sig")
     assert f"data,support,2,{2.5 / 9.5}" in table.splitlines()
-    image = Image.open(io.BytesIO(tab.download(tab.cell("heatmap").get_by_role("button", name="Download as an image"))))
+    image = Image.open(io.BytesIO(tab.save("heatmap", "PNG")))
     assert image.width > 1000
     assert len(image.getcolors(10**6)) > 20
 

@@ -62,7 +62,7 @@ def test_every_action_counts_after_a_restart(own_server, new_tab):
 
 def test_the_first_action_counts_even_if_it_beats_the_rerun_after_a_restart(own_server, new_tab):
     tab = new_tab(own_server.url)
-    tab.open("?corpus=cook")
+    tab.open("?v=2&corpus=cook")
     tab.page.evaluate("livePost.deliver = () => {}")  # so that reconnecting asks for no rerun
     own_server.restart(tab)
     tab.page.locator(".st-key-set-order input").fill("4")
@@ -129,12 +129,13 @@ def test_a_download_has_the_value_that_was_still_being_typed(tab):
 
     tab.open("smoothing?corpus=cook&method=witten-bell")
     type_only("order", 4)
+    tab.page.get_by_role("button", name="Export").click()
     assert b"ngram 4=" in tab.download(tab.page.get_by_role("button", name="ARPA").first)
     tab.open("?corpus=lesson")
     type_only("alpha", 1)
-    assert f"data,support,2,{3 / 14}".encode() in tab.download(tab.cell("heatmap").get_by_role("button", name="CSV"))
+    assert f"data,support,2,{3 / 14}".encode() in tab.save("heatmap", "CSV")
     type_only("order", 1)
-    assert b"(no context)" in tab.download(tab.cell("heatmap").get_by_role("button", name="CSV"))
+    assert b"(no context)" in tab.save("heatmap", "CSV")
     tab.open("report?corpus=cook")
     type_only("seed", 77)
     assert b"(seed 77)" in tab.download(tab.button("Download a worksheet with its answer key"))
@@ -180,7 +181,7 @@ def test_back_returns_to_the_tab_that_was_open_even_after_a_reload(tab):
 
 
 def test_a_long_passage_is_judged_and_an_overlong_one_stays_in_its_box(tab):
-    tab.open("who_wrote_it")
+    tab.open("who_wrote_it?v=2&unit=char")
     box = tab.page.get_by_label("The text to judge")
     tab.type("mystery", "Honestly, you'll love it! " * 54)
     expect(tab.cell("verdict").locator(".chip")).to_have_count(26 * 54 + 1)

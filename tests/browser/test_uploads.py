@@ -83,7 +83,7 @@ def test_a_link_to_a_lost_upload_says_so(tab):
     expect(tab.page.locator(".js-plotly-plot")).to_have_count(0)
     tab.press("Use the built-in stories instead")
     expect(tab.cell("heatmap")).to_contain_text("what follows what")
-    assert tab.query == {"v": "2", "order": "3"}
+    assert tab.query == {"v": "2", "order": "3", "unit": "char", "alpha": "0.5"}
 
 
 def test_lookalikes_stay_text(tab, new_tab, tmp_path):
@@ -96,7 +96,7 @@ def test_lookalikes_stay_text(tab, new_tab, tmp_path):
     assert sorted(ticks) == sorted([*LOOKALIKES, "⟨eos⟩", "⟨unk⟩"])
     assert " then <b>count" in tab.click_at("heatmap", ticks.index("<b>"), 0)
 
-    saved = tab.download(tab.cell("heatmap").get_by_role("button", name="Download as CSV")).decode("utf-8-sig")
+    saved = tab.save("heatmap", "CSV").decode("utf-8-sig")
     cells = {row["next token"] for row in csv.DictReader(saved.splitlines())}
     assert {"'=1+1", "'@cmd", "'2020-01-01", "'10", "null", "NA", "<b>", "&amp;", "<eos>", "⟨eos⟩"} <= cells
 
