@@ -2,12 +2,17 @@
 
 Read plain.py first: it is the whole idea on one page. Then, in the order that the work happens:
 reading/ (files to documents), text/ (documents to token ids), ngram/ (ids to probabilities), and
-model.py, sampling.py and scoring.py, which serve every kind of model.
+model.py, sampling.py and scoring.py, which serve every kind of model. neural/ learns instead of counting.
 """
 
 from lm.decoding import Decoding
 from lm.errors import InputError
+from lm.mixture import Mixture, mix
 from lm.model import Model
+from lm.neural.model import LearnedModel
+from lm.neural.recipe import Recipe
+from lm.neural.training import learn
+from lm.neural.weights import DivergenceError
 from lm.ngram.arpa import write_arpa
 from lm.ngram.model import NgramModel, fit
 from lm.ngram.smoothing import (
@@ -38,11 +43,15 @@ __all__ = [
     "AddAlpha",
     "Dataset",
     "Decoding",
+    "DivergenceError",
     "InputError",
     "JelinekMercer",
     "KneserNey",
+    "LearnedModel",
+    "Mixture",
     "Model",
     "NgramModel",
+    "Recipe",
     "Sample",
     "Score",
     "Smoothing",
@@ -52,7 +61,9 @@ __all__ = [
     "WittenBell",
     "difference",
     "fit",
+    "learn",
     "loss_interval",
+    "mix",
     "read_documents",
     "split",
     "tune",

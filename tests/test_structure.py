@@ -23,7 +23,8 @@ LM_LAYERS = [
     "reading text spelling",
     "decoding sampling scoring uncertainty",
     "model",
-    "ngram",
+    "ngram mixture",
+    "neural",
     "experiments",
     "__init__",
 ]
