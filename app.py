@@ -21,6 +21,7 @@ def main() -> None:
                 st.Page("pages/evaluate.py", title="Evaluate"),
                 st.Page("pages/context.py", title="Context"),
                 st.Page("pages/smoothing.py", title="Smoothing"),
+                st.Page("pages/learning.py", title="Learning"),
             ],
             "Class activities": [
                 st.Page("pages/truth_lab.py", title="Truth lab"),

@@ -17,6 +17,7 @@ import lm
 from lm.errors import InputError
 from ngram_explorer import opening, streamlit_patches
 from ngram_explorer.live import routes as live
+from ngram_explorer.results import runs
 from ngram_explorer.storage.store import store
 from ngram_explorer.storage.visitors import COOKIE, Visitor
 
@@ -76,3 +77,4 @@ def _warm_up() -> None:
         importlib.import_module(module)
     lm.fit(["warm up"], unit="word")
     live.compressed_plotly()
+    runs.warm_up()

@@ -16,7 +16,7 @@ from ngram_explorer.arrivals import Role
 from ngram_explorer.exports.report import report
 from ngram_explorer.exports.script import script_and_text
 from ngram_explorer.exports.worksheet import questions, worksheet
-from tests.visits import upload, visit_to
+from tests.visits import trained, upload, visit_to
 
 TESTS = Path(__file__).parent
 
@@ -46,6 +46,8 @@ def table_with_held_out_text():
         lambda: visit_to(corpus="cook", order=3, method="kneser-ney", tuned=True, temperature=0.7, split_seed=4),
         lambda: visit_to(corpus="python", cut="file", markers=False, alphabet="simple", min_count=2),
         table_with_held_out_text,
+        lambda: trained(visit_to(corpus="cook", family="mixture", steps=60, hidden=16)),
+        lambda: trained(visit_to(corpus="cook", family="table", unit="char")),
     ],
 )
 def test_the_reports_script_reproduces_its_numbers_and_samples(tmp_path, make_visit):
@@ -57,13 +59,11 @@ def test_the_reports_script_reproduces_its_numbers_and_samples(tmp_path, make_vi
     environment = os.environ | {"PYTHONPATH": "", "PYTHONUTF8": "1"}  # the zip brings lm along
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, encoding="utf-8")
 
-    rows = re.findall(
-        r"<td>(training|validation|test)</td><td>(?:Unigram|Bigram|Trigram)</td><td>(.*?)</td><td>(.*?)</td>", page
-    )
+    rows = re.findall(r"<td>(training|validation|test)</td><td>(?!Uniform)[^<]*</td><td>(.*?)</td><td>(.*?)</td>", page)
     lines = printed.splitlines()
     assert len(rows) == len(lines) - 5 >= 4
     for (part, loss, interval), line in zip(rows, lines, strict=False):
-        assert line.split()[0:3:2] == [part, loss]
+        assert re.match(rf"{part} \D+ {loss}\b", line)
         assert " to ".join(f"{float(x):.4f}" for x in re.findall(r"(?:low|high)=([\d.]+)", line)) in (
             interval,
             interval[4:],

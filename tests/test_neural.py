@@ -17,7 +17,7 @@ from lm.neural.examples import Examples, sampled_events
 from lm.neural.recipe import parameter_count, shapes
 from lm.neural.table import table_step
 from lm.neural.training import checkpoint_steps, checkpoints, sampled_loss
-from lm.neural.unseen import best_predicted, unseen_contexts
+from lm.neural.unseen import unseen_contexts
 from lm.text.encoded import Text
 
 DATA = Path(__file__).parent.parent / "data"
@@ -229,9 +229,7 @@ def test_unseen_contexts(learned):
     positions = unseen_contexts(TRAINING, HELD_OUT, 3)
     expected = set(contexts(HELD_OUT, HELD_OUT.event_positions)) - set(contexts(TRAINING, TRAINING.event_positions))
     assert sorted(contexts(HELD_OUT, positions)) == sorted(expected)
-    best = learned.losses_at(HELD_OUT, best_predicted(learned, HELD_OUT, positions, 3))
-    assert best == pytest.approx(np.sort(learned.losses_at(HELD_OUT, positions))[:3], abs=1e-5)
-    assert not len(best_predicted(learned, TRAINING, unseen_contexts(TRAINING, TRAINING, 3)))
+    assert not len(unseen_contexts(TRAINING, TRAINING, 3))
 
 
 @pytest.mark.parametrize("size", [10, 100, 1000, 10_000])

@@ -115,7 +115,7 @@ for page, views in PAGES.items():
         visit.pin()
         assert all(each["title"] for each in view.frame(visit.experiment).values()), view.name
 assert visit.experiment.model.smoothing == Dirichlet(10)
-assert 0.01 < tuning_changes(visit.experiment)["prior"] < 100
+assert 0.01 < tuning_changes(visit_to(query="v=2&corpus=cook&method=dirichlet&unit=char").experiment)["prior"] < 100
 assert "Dirichlet" in RECURRENCE and "Dirichlet" in cell(visit_to("Smoothing", view="methods"), "numbers").table
 """
 
@@ -132,6 +132,8 @@ class Uniform(lm.Model):
 
 @dataclass(frozen=True)
 class UniformSpec(ModelSpec):
+    title, context_length = "Flat", 1
+
     def build(self, data):
         return Uniform(data.vocab, context_length=1)
 
@@ -150,6 +152,6 @@ class UniformSpec(ModelSpec):
 def test_another_family_gets_its_own_results_in_the_views_that_need_no_counts(monkeypatch, page, name, ours):
     visit = visit_to(page, corpus="lesson", guesses="data")
     assert ours not in words_in(cell(visit, name))
-    monkeypatch.setattr(experiments, "spec_for", lambda settings, data: UniformSpec())
+    monkeypatch.setattr(experiments, "counted_spec", lambda settings, data: UniformSpec())
     assert ours in words_in(cell(visit, name))
     assert all(each["title"] for each in visit.view.frame(visit.experiment).values())

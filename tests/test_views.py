@@ -20,7 +20,7 @@ from ngram_explorer.state.methods import METHODS
 from ngram_explorer.state.settings import limits
 from ngram_explorer.storage.visitors import COOKIE
 from ngram_explorer.views.catalogue import PAGES, VIEWS
-from tests.visits import upload, visit_to
+from tests.visits import upload, visit_to, wait_for_training
 
 INPUTS = Path(__file__).parent / "inputs"
 EVERY_VIEW = [(page, view.name) for page, views in PAGES.items() for view in views]
@@ -120,13 +120,14 @@ def test_figures_are_valid_plotly_and_frames_match_reruns(page, name):
     visit.experiment.looks.add_current()
     before = view.frame(visit.experiment)
     for cell_name, cell in before.items():
-        assert cell["title"]
+        assert cell["title"] or cell_name == "status"
         if cell["figure"]:
             assert go.Figure(cell["figure"]).data
         if cell["data"]:
             assert fetch(visit, ".csv", view=name, cell=cell_name).body.count(b"\n") > 1
     for slider in view.panel(visit.experiment).sliders:
         moved = {slider.setting: slider.stops[3]}
+        wait_for_training(view, visit.experiment.using(**moved))
         frame = json.loads(fetch(visit, "/frame", {"moved": json.dumps(moved)}, view=name).body)
         visit.change(moved)
         rerun = json.loads(json.dumps(view.frame(visit.experiment)))

@@ -1,8 +1,10 @@
 """Visits without a browser."""
 
+import time
 from urllib.parse import parse_qsl
 
 from ngram_explorer.arrivals import Arrival, Role
+from ngram_explorer.results.learned import StillTrainingError
 from ngram_explorer.storage.sources import Source
 from ngram_explorer.storage.visitors import Visitor
 from ngram_explorer.visit import Visit
@@ -27,6 +29,24 @@ def paste(visit, text, role=Role.CORPUS):
 def cell(visit, name):
     experiment = visit.experiment
     return visit.view.panel(experiment).cells[name].content(experiment)
+
+
+def wait_for_training(view, experiment):
+    """As the browser does: ask again until the frame is the one that the settings describe."""
+    for _ in range(3000):
+        try:
+            frame = view.frame(experiment.using())
+            if not any(each["awaits"] for each in frame.values()):
+                return frame
+        except StillTrainingError:
+            pass
+        time.sleep(0.02)
+    raise AssertionError("Training never got there.")
+
+
+def trained(visit):
+    wait_for_training(visit.view, visit.experiment)
+    return visit
 
 
 def words_in(content):

@@ -24,7 +24,8 @@ def sampled_events(text: Text) -> Ints:
 
     The sample has 10,000 events, or as few as 1,000 where a large vocabulary makes each one slow to score.
     """
-    how_many = min(text.event_count, int(np.clip(round(3e6 / text.vocab.size, -3), 1000, 10_000)))
+    enough = int(np.clip(round(3e6 / text.vocab.size, -3), 1000, 10_000))
+    how_many = text.event_count if text.event_count <= 2 * enough else enough
     events = np.sort(np.random.default_rng(0).choice(text.event_count, how_many, replace=False))
     first_events = text.edges[:-1] - np.arange(len(text.documents))
     return events + first_events.searchsorted(events, side="right")  # each document so far has one <bos>

@@ -6,7 +6,6 @@ from lm.arrays import Ints, chunks
 from lm.errors import require_number
 from lm.mixture import in_vocabulary
 from lm.neural.examples import contexts_at, sampled_events
-from lm.neural.model import LearnedModel
 from lm.neural.recipe import MAX_CONTEXT
 from lm.text.encoded import Text
 
@@ -32,10 +31,3 @@ def unseen_contexts(training: Text, held_out: Text, length: int) -> Ints:
             seen = np.sort(contexts_at(training.ids, events, length, vocab.bos) @ multipliers)
             unseen &= seen.take(seen.searchsorted(hashes), mode="clip") != hashes
     return np.sort(positions[usable][firsts[unseen]])
-
-
-def best_predicted(model: LearnedModel, text: Text, positions: Ints, how_many: int = 10) -> Ints:
-    """The positions at which the model's loss is lowest, best first. They show its best, not its average."""
-    require_number("how_many", how_many, 0, np.inf, whole=True)
-    losses = model.losses_at(in_vocabulary(text, model.vocab), positions)
-    return positions[losses.argsort(kind="stable")[:how_many]]

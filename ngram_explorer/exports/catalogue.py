@@ -8,9 +8,14 @@ from ngram_explorer.exports.script import script_and_text
 from ngram_explorer.exports.worksheet import worksheet
 from ngram_explorer.results.experiment import Experiment
 
+
+def _counting(experiment: Experiment) -> Experiment:
+    return Experiment(experiment.settings.changed({"family": "counts"}))
+
+
 EXPORTS: dict[str, Callable[[Experiment], str | bytes]] = {
     "lab-report.html": report,
     "reproduce.zip": script_and_text,
-    "worksheet.html": worksheet,
-    "model.arpa": lambda experiment: b"".join(arpa_pieces(experiment.fitted.ngram)),
+    "worksheet.html": lambda experiment: worksheet(_counting(experiment)),
+    "model.arpa": lambda experiment: b"".join(arpa_pieces(_counting(experiment).fitted.ngram)),
 }

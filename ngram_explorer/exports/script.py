@@ -12,6 +12,8 @@ from ngram_explorer.paths import REQUIREMENTS
 from ngram_explorer.results.corpus import Corpus
 from ngram_explorer.results.data import companion_of
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.learned import LearnedSpec, MixtureSpec
+from ngram_explorer.results.scores import contenders
 from ngram_explorer.storage import corpora
 from ngram_explorer.storage.sources import File
 from ngram_explorer.views.checklist import reported_parts
@@ -63,17 +65,32 @@ def _split_lines(experiment: Experiment) -> list[str]:
     return [*lines, f"parts = lm.{data.plan.function.__name__}({given})"]
 
 
+def _model_lines(experiment: Experiment) -> list[str]:
+    """They make every model in the report's table, and call the last `model`."""
+    tokens, lines, names = experiment.data.tokens, [], {}
+    rules = vars(tokens) | {"alphabet": experiment.data.vocab.tokeniser.alphabet}
+    lines.append(f"rules = dict({_arguments(rules)})")
+    for each in contenders(experiment.fitted, [1])[1:]:
+        spec = each.fitted.spec
+        if isinstance(spec, LearnedSpec):
+            made = f"lm.learn(parts.training, {_arguments(vars(spec.recipe))}, **rules)"
+        elif isinstance(spec, MixtureSpec):
+            made = "lm.mix(kneser_ney, network, parts.validation)"
+        else:
+            counted = each.fitted.ngram
+            made = f"lm.fit(parts.training, order={counted.order}, smoothing=lm.{counted.smoothing!r}, **rules)"
+        names[each.name] = "model" if each.is_current else each.name.lower().replace("-", "_")
+        lines.append(f"{names[each.name]} = {made}")
+    return [*lines, "models = {" + ", ".join(f"{title!r}: {name}" for title, name in names.items()) + "}"]
+
+
 def reproducing_script(experiment: Experiment) -> str:
-    settings, fitted, tokeniser = experiment.settings, experiment.fitted, experiment.data.vocab.tokeniser
-    rules = settings.values(["unit", "lowercase", "order", "markers", "unknown", "min_count"])
-    fitting = _arguments(rules | {"alphabet": tokeniser.alphabet})
-    lines = ["import numpy as np", "", "import lm", "", *_split_lines(experiment)]
-    lines.append(f"model = lm.fit(parts.training, smoothing=lm.{fitted.ngram.smoothing!r}, {fitting})")
-    lines.append(f"unigram = model.using(order=1, smoothing=lm.{fitted.at_order(1).ngram.smoothing!r})")
+    settings = experiment.settings
+    lines = ["import numpy as np", "", "import lm", "", *_split_lines(experiment), *_model_lines(experiment)]
     for part in reported_parts(experiment):
-        interval = f", lm.loss_interval(score, group_duplicates={fitted.data.groups_duplicates})"
-        lines += ["", "for each in (unigram, model):", f"    score = each.score(parts.{part})"]
-        lines.append(f"    print({part!r}, each.order, f'{{score.loss:.4f}}'{'' if part == 'training' else interval})")
+        interval = f", lm.loss_interval(score, group_duplicates={experiment.data.groups_duplicates})"
+        lines += ["", "for name, each in models.items():", f"    score = each.score(parts.{part})"]
+        lines.append(f"    print({part!r}, name, f'{{score.loss:.4f}}'{'' if part == 'training' else interval})")
     length = experiment.affordable(settings.draw.length, SAMPLES)
     drawing = _arguments({"max_tokens": length, "prompt": settings.draw.prompt, **vars(experiment.decoding)})
     lines += ["", f"random = np.random.default_rng({settings.draw.seed})", f"for _ in range({SAMPLES}):"]

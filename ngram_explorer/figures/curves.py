@@ -7,7 +7,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from ngram_explorer.figures.bars import Series
-from ngram_explorer.figures.style import NEUTRAL, TRAINING, Attributes, Figure, figure, finite, literal, tint, title
+from ngram_explorer.figures.style import (
+    NEUTRAL,
+    TRAINING,
+    Attributes,
+    Figure,
+    figure,
+    finite,
+    label_room,
+    literal,
+    tint,
+    title,
+)
 from ngram_explorer.labels import number, superscript
 
 
@@ -40,7 +51,8 @@ def curves(
     labels = x_labels or [number(at) for at in x]
     for each, shown in zip(series, exact, strict=True):
         hover = [
-            f"{label}<br>{literal(each.name)} {number(y, 4)}" for label, y in zip(labels, shown.values, strict=True)
+            f"{label}<br>{literal(each.name)} {number(y, 4)}" if not math.isnan(y) else ""
+            for label, y in zip(labels, shown.values, strict=True)
         ]
         line = {
             "color": each.colour,
@@ -71,7 +83,7 @@ def curves(
     if current:
         traces += _marks(*current, infinity, yaxis["range"])
     names = _names_in_the_margin([each for each in series if each.name in named], room)
-    margin = (4, 58 if names else 10, 40, 54)
+    margin = (4, max(58, label_room(named, 10)) if names else 10, 40, 54)
     return figure(traces, margin, xaxis=xaxis, yaxis=yaxis, shapes=shapes, annotations=names, hovermode="closest")
 
 
@@ -83,11 +95,11 @@ def _names_in_the_margin(series: Sequence[Series], room: float) -> list[Attribut
     """Beside the ends of their lines, where no curve can cross them."""
     ends = sorted(((each.values[-1], each.name) for each in series if math.isfinite(each.values[-1])), reverse=True)
     place = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 13}}
-    is_close = len(ends) == 2 and ends[0][0] - ends[1][0] < room / 6
-    return [
-        place | {"y": y, "text": literal(name), "yanchor": ("bottom", "top")[at] if is_close else "middle"}
-        for at, (y, name) in enumerate(ends)
-    ]
+    heights = [y for y, _ in ends]
+    for at in range(1, len(heights)):  # names that would collide are pushed apart
+        heights[at] = min(heights[at], heights[at - 1] - room / 13)
+    lift = (ends[-1][0] - heights[-1]) / 2 if ends else 0
+    return [place | {"y": y + lift, "text": literal(name)} for y, (_, name) in zip(heights, ends, strict=True)]
 
 
 def _round_powers(low: float, high: float) -> dict[float, float]:
@@ -102,7 +114,11 @@ def _round_powers(low: float, high: float) -> dict[float, float]:
 
 def _marks(at: float, series: Sequence[Series], infinity: float, y_range: Sequence[float]) -> list[Attributes]:
     rule = {"mode": "lines", "x": [at, at], "y": list(y_range), "line": {"color": NEUTRAL, "width": 1.5}}
-    marker = {"size": [21, 13], "color": [each.colour for each in series], "line": {"color": "white", "width": 2}}
+    marker = {
+        "size": [21, 13][: len(series)],
+        "color": [each.colour for each in series],
+        "line": {"color": "white", "width": 2},
+    }
     heights = [infinity if math.isinf(each.values[0]) else each.values[0] for each in series]
     points = {"mode": "markers", "x": [at] * len(series), "y": heights, "marker": marker}
     return [{"type": "scatter", "hoverinfo": "skip", **trace} for trace in (rule, points)]
@@ -172,18 +188,24 @@ def rank_frequency(ranks: Sequence[int], labels: Sequence[str], counts: Sequence
     )
 
 
-def powers_of_ten(x: Sequence[int], series: Sequence[Series], xaxis: Attributes, landmarks: dict[str, float]) -> Figure:
+def powers_of_ten(
+    x: Sequence[int],
+    series: Sequence[Series],
+    xaxis: Attributes,
+    y_title: str,
+    landmarks: dict[str, float] | None = None,
+) -> Figure:
     """Counts too large for an ordinary log axis's labels, beside everyday quantities."""
     logs = [each._replace(values=[math.log10(max(value, 1)) for value in each.values]) for each in series]
     top = max(2.0, *(max(each.values) for each in logs))
-    drawn = curves(x, logs, xaxis, "Contexts (log scale)", span=(0, top), dots=True)
+    drawn = curves(x, logs, xaxis, y_title, span=(0, top), dots=True)
     for trace, each in zip(drawn["data"], series, strict=True):
         trace["hovertext"] = [f"{each.name} {number(value)}" for value in each.values]
     powers = np.arange(0, top + 1, max(1, round(top / 5))).astype(int).tolist()
     drawn["layout"]["yaxis"] |= {"tickvals": powers, "ticktext": [f"10{superscript(power)}" for power in powers]}
     drawn["layout"]["yaxis"]["showgrid"] = False
     previous = -math.inf
-    for name, size in landmarks.items():
+    for name, size in (landmarks or {}).items():
         height = math.log10(size)
         if previous + top / 8 < height < top:
             rule = {"x": [x[0], x[-1]], "y": [height] * 2, "line": {"color": NEUTRAL, "width": 1, "dash": "dot"}}

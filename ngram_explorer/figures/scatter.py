@@ -1,11 +1,13 @@
-"""Repeated estimates, scattered around the truth."""
+"""Scatter plots: repeated estimates around the truth, and a map of tokens."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from lm.arrays import Floats
-from ngram_explorer.figures.style import MODEL, NEUTRAL, Figure, category_axis, figure, tint, title
+from ngram_explorer.figures.style import DRAW, MODEL, NEUTRAL, Figure, category_axis, figure, literal, tint, title
+
+_MAP_PIXELS = (330, 250)  # the least room that a map is usually given
 
 
 def estimates(labels: Sequence[str], fits: Floats, truth: Floats) -> Figure:
@@ -33,3 +35,34 @@ def estimates(labels: Sequence[str], fits: Floats, truth: Floats) -> Figure:
         yaxis=yaxis,
         meta={"x": list(labels)},
     )
+
+
+def token_map(labels: Sequence[str], points: Floats, chosen: Sequence[bool], near: Sequence[bool]) -> Figure:
+    """A label that would cover an earlier or a marked one shrinks to a dot, which names itself under the pointer."""
+    low, high = np.floor(10 * points.min(axis=0) - 0.1) / 10, np.ceil(10 * points.max(axis=0) + 0.1) / 10
+    pixels, widths = (points - low) / (high - low) * _MAP_PIXELS, np.array([9 * len(each[:12]) + 4 for each in labels])
+    written: list[int] = []
+    for at in sorted(range(len(labels)), key=lambda at: (not chosen[at], not near[at])):
+        across, down = abs(pixels[written] - pixels[at]).T
+        if not ((across < (widths[written] + widths[at]) / 2) & (down < 17)).any():
+            written.append(at)
+    colours = [DRAW if it else MODEL if by else NEUTRAL for it, by in zip(chosen, near, strict=True)]
+    strengths = [0.5 if colour != NEUTRAL or at not in written else 0 for at, colour in enumerate(colours)]
+    trace = {
+        "type": "scatter",
+        "mode": "text+markers",
+        "x": points[:, 0].round(3).tolist(),
+        "y": points[:, 1].round(3).tolist(),
+        "text": [literal(label, 12) if at in written else "" for at, label in enumerate(labels)],
+        "hovertext": list(map(literal, labels)),
+        "hoverinfo": "text",
+        "textfont": {"size": 18},
+        "marker": {
+            "color": list(map(tint, colours, strengths)),
+            "size": [28 if at in written else 7 for at in range(len(labels))],
+            "line": {"width": 0},
+        },
+        "cliponaxis": False,
+    }
+    xaxis, yaxis = ({"visible": False, "range": list(ends)} for ends in zip(low.tolist(), high.tolist(), strict=True))
+    return figure([trace], (12, 22, 12, 22), xaxis=xaxis, yaxis=yaxis, hovermode="closest")

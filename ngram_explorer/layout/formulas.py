@@ -37,6 +37,18 @@ $$q(w) = P(w \mid h)^{1/T} \big/ \textstyle\sum_v P(v \mid h)^{1/T}$$
 $T = 0$ takes the likeliest token, and the first in the vocabulary if several tie. Top-k then keeps the $k$ likeliest
 tokens, and top-p the fewest that reach a total of $p$. Entropy is $-\sum_w q(w) \ln q(w)$.
 """
+LEARNING = r"""
+**The learned table** keeps a logit $z$ for every pair, and $p = \mathrm{softmax}(z) = e^{z} \big/ \sum e^{z}$ along
+each row. Its loss, with $\alpha$ made-up counts in every cell, is least at add-alpha's table $q$. The loss's
+**gradient** is $p - q$, and each step moves $z$ a little way against it.
+
+**The network** looks up a short list of numbers, an **embedding**, for each token of the context, and joins them
+into $x$. One hidden layer turns $x$ into logits. Each step nudges all its numbers to suit a small batch of the text,
+and **weight decay** pulls them towards zero.
+
+**The mixture** is $(1 - \lambda) P_{\text{Kneser-Ney}} + \lambda P_{\text{network}}$, with $\lambda$ fitted on
+validation.
+"""
 LOSS = r"""
 **The loss** is the mean surprisal of all $N$ tokens of a text, ⟨eos⟩ included, each after its real context:
 

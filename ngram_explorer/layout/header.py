@@ -25,6 +25,7 @@ from ngram_explorer.views.tuning import tuning_changes
 from ngram_explorer.visit import Visit
 
 UNIT = Segments("unit", "Unit", {key: unit.title for key, unit in UNITS.items()})
+_LEARNED = {"table": "Learned table", "network": "Neural network", "mixture": "Network + counts"}
 
 
 def open_page(notice: str, attempt: str, formulas: str) -> Visit:
@@ -61,15 +62,29 @@ def corpus_select(visit: Visit, width: int | None = 250, **more: Any) -> None:
     )
 
 
-def model_controls(visit: Visit, *, order: bool = True) -> None:
+def model_controls(visit: Visit, *, order: bool = True, method: bool = True) -> None:
     """Space-separated tokens are chosen on the Corpus page."""
     settings = visit.settings
     units = {key: title for key, title in UNIT.options.items() if key != "whitespace" or key == settings.tokens.unit}
     widgets.draw(visit, replace(UNIT, options=units))
-    if order:
+    if order and settings.learning.family == "counts":
         memory = quantity(settings.model.order - 1, UNITS[settings.tokens.unit].noun)
         widgets.draw(visit, WholeNumber("order", f"Order: it sees {memory}", 164))
-    widgets.draw(visit, Select("method", "Smoothing", {key: method.title for key, method in METHODS.items()}, 180))
+    if method:
+        _method_select(visit)
+
+
+def _method_select(visit: Visit) -> None:
+    """One menu for the smoothing methods and, where the view needs no counts, the learned models."""
+    settings, takes_learned = visit.settings, visit.view is not None and "learning" in visit.view.owns
+    titles = {key: method.title for key, method in METHODS.items()} | (_LEARNED if takes_learned else {})
+    value = settings.model.method if settings.learning.family == "counts" else settings.learning.family
+
+    def change(new: str) -> None:
+        visit.change({"family": new} if new in _LEARNED else {"family": "counts", "method": new})
+
+    choose = partial(st.selectbox, "Method", list(titles), format_func=titles.__getitem__, width=180)
+    widgets.bind("method", value, change, choose, index=list(titles).index(value))
 
 
 def pin_button(visit: Visit) -> None:
@@ -80,14 +95,16 @@ def pin_button(visit: Visit) -> None:
         st.switch_page("pages/evaluate.py")
 
 
-def model_bar(visit: Visit, *, order: bool = True, tune: bool = False, pin: bool = True) -> DeltaGenerator:
+def model_bar(
+    visit: Visit, *, order: bool = True, method: bool = True, tune: bool = False, pin: bool = True
+) -> DeltaGenerator:
     """A corpus that is gone or unreadable raises here, so that the page shows one message and not one in each cell."""
     bar = widgets.row("bar-model")
     with bar:
         corpus_select(visit)
         upload_popover("Choose your own text, or drop it here", Role.CORPUS)
-        model_controls(visit, order=order)
-        if tune:
+        model_controls(visit, order=order, method=method)
+        if tune and visit.settings.learning.family == "counts":
             tune_button(visit)
         if pin:
             pin_button(visit)

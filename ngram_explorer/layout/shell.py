@@ -9,9 +9,11 @@ from lm.errors import InputError
 from ngram_explorer import streamlit_patches
 from ngram_explorer.layout import widgets
 from ngram_explorer.layout.file_choices import ask_about_arrival
+from ngram_explorer.layout.training import show_progress
 from ngram_explorer.layout.widgets import current_session, message
 from ngram_explorer.live import components
 from ngram_explorer.results.data import MendableError
+from ngram_explorer.results.learned import StillTrainingError
 from ngram_explorer.state import links
 from ngram_explorer.storage import corpora
 from ngram_explorer.storage.sources import GoneError
@@ -48,6 +50,8 @@ def run(pages: dict[str, list[Any]]) -> None:
                 message(problem, is_error=True)
         try:
             page.run()
+        except StillTrainingError as still:
+            show_progress(still.fitted)
         except InputError as error:
             message(str(error), is_error=True)
             _offer_remedy(error)

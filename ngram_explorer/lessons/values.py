@@ -107,6 +107,8 @@ def compute(experiment: Experiment, request: Mapping[str, Any]) -> float:
     arguments = dict(request)
     name = arguments.pop("compute")
     _check_arguments(name, arguments)
+    if experiment.settings.learning.family != "counts":
+        raise InputError('Values are computed from counting models, so this step needs family = "counts".')
     if "order" in arguments:
         try:
             experiment = experiment.using(order=arguments.pop("order"))

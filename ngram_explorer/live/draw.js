@@ -63,9 +63,10 @@ class CellView {
     if (focus && !moving) this.parts.lines.scrollTop = focus.offsetTop + focus.offsetHeight + 1 - this.parts.lines.clientHeight;
     this.parts.figure.hidden = !content.figure;
     this.parts.figure.classList.toggle("clickable", Boolean(content.clicks));
-    const ariaLabel = content.clicks ? `${content.title}. Choose with the arrow keys.` : content.title;
-    Object.assign(this.parts.figure, { ariaLabel, role: content.clicks ? "application" : "img" });
-    if (content.clicks) this.parts.figure.tabIndex = 0;
+    const hasKeys = content.clicks?.x ?? content.clicks?.y;
+    const ariaLabel = hasKeys ? `${content.title}. Choose with the arrow keys.` : content.title;
+    Object.assign(this.parts.figure, { ariaLabel, role: hasKeys ? "application" : "img" });
+    if (hasKeys) this.parts.figure.tabIndex = 0;
     else this.parts.figure.removeAttribute("tabindex");
     if (!moving) this.chosen = content.chosen;
     if (!(moving && this.moveFigure(content.figure))) this.drawFigure(content.figure);
@@ -172,6 +173,11 @@ class CellView {
     const area = this.content.clicks && this.plot.querySelector(".nsewdrag")?.getBoundingClientRect();
     if (!area || clientX < area.left || clientX > area.right || clientY < area.top || clientY > area.bottom) return;
     const { xaxis, yaxis } = this.plot._fullLayout;
+    if (this.content.clicks.point) {
+      const [{ x, y }] = this.plot.data;
+      const away = x.map((_, at) => Math.hypot(xaxis.d2p(x[at]) + area.left - clientX, yaxis.d2p(y[at]) + area.top - clientY));
+      return this.panel.commit(this.content.clicks.point[away.indexOf(Math.min(...away))]);
+    }
     const [x, y] = [xaxis.p2d(clientX - area.left), yaxis.p2d(clientY - area.top)].map(Math.round);
     this.choose(x, y);
   }

@@ -1,5 +1,6 @@
 // Frames from Python's route, one request at a time: first the one under the hand, then those on either side.
 
+const ASK_AGAIN_MS = 100; // for a frame that training has not reached
 const QUICK_FRAME_MS = 80; // slower frames are not fetched ahead, as a guess would hold up the one that is needed
 
 class Frames {
@@ -48,9 +49,14 @@ class Frames {
     const frame = response.ok ? await response.json() : {};
     if (address !== this.address) return;
     this.isQuick = performance.now() - started < QUICK_FRAME_MS;
-    this.known.set(key, frame);
+    const contents = Object.values(frame);
+    const isEarly = contents.some((content) => content.awaits);
+    if (isEarly || contents.some((content) => content.failed)) this.ahead = [];
+    else this.known.set(key, frame);
     // A frame that the hand has passed is still newer than the screen, unless a later one has been shown.
     if (this.needed && (key === needed || key === this.needed)) this.panel.draw(frame, true);
-    if (key === this.needed) this.needed = null;
+    if (key !== this.needed) return;
+    if (isEarly) await new Promise((resume) => setTimeout(resume, ASK_AGAIN_MS));
+    else this.needed = null;
   }
 }

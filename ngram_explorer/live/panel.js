@@ -30,6 +30,8 @@ class Panel {
       Object.assign(this, { moved: {}, awaited: null });
       data.sliders.forEach((spec, index) => this.sliders[index].show(spec.value));
       this.draw(data.cells);
+      const awaited = Object.values(data.cells).find((content) => content.awaits);
+      if (awaited) this.frames.show(awaited.awaits);
     } else if (Object.keys(this.moved).length) {
       this.frames.show(this.moved);
     }
@@ -88,6 +90,7 @@ class Panel {
 
   draw(contents, moving = false) {
     for (const [name, content] of Object.entries(contents)) this.cells[name].draw(content, moving);
+    if (Object.values(contents).some((content) => content.failed)) for (const slider of this.sliders) slider.stop();
   }
 
   move(setting, value) {
@@ -133,6 +136,7 @@ class Panel {
     if (this.uncommitted) this.commit({});
     for (const type of WINDOW_EVENTS) window.removeEventListener(type, this.onWindow);
     this.pageSizer.disconnect();
+    this.frames.reset(null);
     clearTimeout(this.releaseTimer);
     for (const slider of this.sliders) slider.pause();
     for (const cell of Object.values(this.cells)) cell.remove();

@@ -59,7 +59,7 @@ def _export(request: Request) -> Response:
     if name not in EXPORTS:
         raise InputError("There is no such download.")
     headers = _PRIVATE | {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(EXPORTS[name](_experiment(request, (), {})), 200, headers, "application/octet-stream")
+    return Response(EXPORTS[name](_experiment(request, ("learning",), {})), 200, headers, "application/octet-stream")
 
 
 @functools.cache

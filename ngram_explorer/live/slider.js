@@ -1,6 +1,7 @@
 // A native range input over a list of stops, beside a box for an exact value.
 
 const PLAY_INTERVAL_MS = 700;
+const FILM_INTERVAL_MS = 130;
 
 // "1,000" is a thousand, as under the track. Any other comma is a decimal one.
 function typedNumber(text, whole) {
@@ -21,6 +22,7 @@ class SliderView {
     const head = element("div", "head");
     head.append(element("b", "", spec.label), this.box);
     if (spec.playable) head.append(...this.playButtons());
+    if (spec.trains) head.prepend(this.trainButton());
     head.append(element("span", spec.hint.length > 12 ? "hint long" : "hint", spec.hint));
     const marks = element("div", "marks");
     marks.ariaHidden = "true";
@@ -33,7 +35,10 @@ class SliderView {
     this.range.oninput = () => this.move(spec.stops[this.range.value]);
     this.range.onfocus = this.node.onpointerenter = () => panel.expect(this);
     this.range.onchange = () => panel.release();
-    this.range.onpointerdown = () => (panel.held = true);
+    this.range.onpointerdown = () => {
+      panel.held = true;
+      this.pause();
+    };
     this.range.onpointerup = this.range.onpointercancel = () => {
       panel.held = false;
       panel.release();
@@ -83,8 +88,34 @@ class SliderView {
     return [button("Back", () => step(-1)), button("Step", () => step(1)), this.play];
   }
 
+  // Each step waits for the one before to be drawn, so the film never runs ahead of the training.
+  trainButton() {
+    const advance = () => {
+      if (this.panel.frames.needed) return;
+      const value = this.spec.stops[Number(this.range.value) + 1];
+      if (value === undefined) this.stop();
+      else this.move(value);
+    };
+    this.train = button("Train", () => {
+      if (this.timer) return this.stop();
+      if (this.range.value === this.range.max) this.move(this.spec.stops[0]);
+      else advance();
+      this.timer = setInterval(advance, FILM_INTERVAL_MS);
+      this.train.textContent = "Stop";
+    });
+    this.train.classList.add("train");
+    return this.train;
+  }
+
+  stop() {
+    if (!this.timer) return;
+    this.pause();
+    this.panel.release();
+  }
+
   pause() {
     this.timer = clearInterval(this.timer);
     if (this.play) this.play.textContent = "Play";
+    if (this.train) this.train.textContent = "Train";
   }
 }

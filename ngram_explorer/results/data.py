@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol, TypeAlias, cast
 import lm
 from lm.errors import InputError
 from lm.memo import remembered
+from lm.neural.cutoff import least_min_count
 from lm.ngram.counted import CountedText
 from lm.text.encoded import Text
 from ngram_explorer.results.corpus import Corpus, read
@@ -22,6 +23,7 @@ from ngram_explorer.storage.sources import Source
 
 Part: TypeAlias = Literal["training", "validation", "test"]
 PARTS: tuple[Part, ...] = ("training", "validation", "test")
+MOST_LEARNED_TOKENS = 2000  # a learned model's time and memory grow with its vocabulary
 _SLOW_SECONDS = 0.002
 
 
@@ -52,9 +54,11 @@ class Data:
         is_lesson: bool,
         tokens: Tokenising,
         split: Splitting,
+        is_cut: bool = False,  # for a learned model's sake, by a higher `min_count` than the visitor's
     ) -> None:
+        self.tokens, self.is_cut = tokens, is_cut
         self.cache_key = object()  # results refer to this object's texts, so they are filed under it alone
-        self.recipe = key_of(Data, (source, reading, companion, is_lesson, tokens, split))
+        self.recipe = key_of(Data, (source, reading, companion, is_lesson, tokens, split, is_cut))
         self.corpus, self.companion = read(source, reading), read(*companion) if companion else None
         supplied, lesson_test = (None, self.companion) if is_lesson else (self.companion, None)
         self.plan, self._split = plan(self.corpus, split, supplied, lesson_test), split
@@ -127,9 +131,21 @@ def companion_of(settings: Settings) -> tuple[Source, FileChoices] | None:
 
 
 def data_for(settings: Settings) -> Data:
+    return _data(settings, settings.tokens) if settings.learning.family == "counts" else learnable_data_for(settings)
+
+
+def learnable_data_for(settings: Settings) -> Data:
+    """With a large vocabulary cut down, for a learned model and for every model that is held against it."""
+    whole = _data(settings, settings.tokens)
+    if whole.vocab.size <= MOST_LEARNED_TOKENS:
+        return whole
+    return _data(settings, replace(settings.tokens, min_count=_cut_off(whole), unknown=True), is_cut=True)
+
+
+def _data(settings: Settings, tokens: Tokenising, is_cut: bool = False) -> Data:
     source, companion = corpora.source(settings.texts.corpus), companion_of(settings)
     is_lesson = bool(companion) and not settings.texts.held_out
-    arguments = (source, settings.reading, companion, is_lesson, settings.tokens, settings.split)
+    arguments = (source, settings.reading, companion, is_lesson, tokens, settings.split, is_cut)
     return CACHE.get(key_of(Data, arguments), lambda: Data(*arguments))
 
 
@@ -156,6 +172,11 @@ def per_data(function: Function) -> Function:
         return result
 
     return cast(Function, look_up)
+
+
+@per_data
+def _cut_off(data: Data) -> int:
+    return least_min_count(data.training, MOST_LEARNED_TOKENS)
 
 
 @per_data

@@ -9,8 +9,9 @@ from lm.scoring import Loss, in_bits
 from lm.seeds import Seed
 from ngram_explorer.labels import in_chosen_units
 from ngram_explorer.results.data import Data, data_for
+from ngram_explorer.results.learned import learned_spec
 from ngram_explorer.results.looks import Looks
-from ngram_explorer.results.models import Fitted, readable_alpha, spec_for
+from ngram_explorer.results.models import Fitted, ModelSpec, counted_spec, readable_alpha
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.storage.visitors import Visitor
 
@@ -20,17 +21,22 @@ _NOBODY = Visitor("")
 
 
 class Experiment:
-    """It lives for one frame. The visitor matters only to `looks`."""
+    """It lives for one frame. The visitor matters only to `looks`. `data` and `spec` overrule the settings."""
 
-    def __init__(self, settings: Settings, visitor: Visitor = _NOBODY, data: Data | None = None) -> None:
-        self.settings, self._visitor, self._data = settings, visitor, data
+    def __init__(
+        self, settings: Settings, visitor: Visitor = _NOBODY, data: Data | None = None, spec: ModelSpec | None = None
+    ) -> None:
+        self.settings, self._visitor, self._data, self._spec = settings, visitor, data, spec
+
+    def with_model(self, spec: ModelSpec) -> "Experiment":
+        return Experiment(self.settings, self._visitor, self.data, spec)
 
     def using(self, **changes: object) -> "Experiment":
         """The same data under other settings. An alpha that was chosen for this order stays, as its slider shows it."""
         is_automatic = self.settings.model.method == "add-alpha" and self.settings["alpha"] is None
         if is_automatic and "order" in changes and "alpha" not in changes:
             changes = {"alpha": readable_alpha(self.data, self.settings.model.order), **changes}
-        return Experiment(self.settings.changed(changes), self._visitor, self.data)
+        return Experiment(self.settings.changed(changes), self._visitor, self.data, self._spec)
 
     @property
     def data(self) -> Data:
@@ -40,7 +46,8 @@ class Experiment:
     @property
     @remembered
     def fitted(self) -> Fitted:
-        return Fitted(self.data, spec_for(self.settings, self.data))
+        choose = counted_spec if self.settings.learning.family == "counts" else learned_spec
+        return Fitted(self.data, self._spec or choose(self.settings, self.data))
 
     @property
     def model(self) -> lm.Model:

@@ -30,6 +30,15 @@ class ModelSpec(ABC):
     def describe(self) -> str: ...
 
     @property
+    @abstractmethod
+    def title(self) -> str:
+        """A word or two, for a table's row."""
+
+    @property
+    @abstractmethod
+    def context_length(self) -> int: ...
+
+    @property
     def sliders(self) -> tuple[Slider, ...]:
         """Those that change this model during a drag."""
         return ()
@@ -57,6 +66,14 @@ class NgramSpec(ModelSpec):
         return cls(model.order, key, value)
 
     @property
+    def title(self) -> str:
+        return {1: "Unigram", 2: "Bigram", 3: "Trigram"}.get(self.order, f"Order {self.order}")
+
+    @property
+    def context_length(self) -> int:
+        return self.order - 1
+
+    @property
     def method(self) -> Method:
         return METHODS[self.method_key]
 
@@ -82,9 +99,17 @@ class NgramSpec(ModelSpec):
         return f"{self.method.title}, {slider.setting} {self.value:g}" if slider else self.method.title
 
 
-def spec_for(settings: Settings, data: Data) -> ModelSpec:
+def counted_spec(settings: Settings, data: Data) -> NgramSpec:
     """With no validation part there is nothing to tune on, so the slider is back in charge."""
     return NgramSpec.of(settings if "validation" in data.parts else settings.changed({"tuned": False}), data)
+
+
+def tuned_or_usual(data: Data, order: int, method_key: str = "add-alpha") -> NgramSpec:
+    """Tuned, if there is a validation part."""
+    if "validation" in data.parts:
+        return NgramSpec(order, method_key, tuned=True)
+    parameter = METHODS[method_key].parameter
+    return NgramSpec(order, method_key, parameter.default if parameter else 0)
 
 
 def events_for(data: Data, part: Part, order: int, method: Method) -> Events:

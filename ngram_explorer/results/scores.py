@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from lm.scoring import perplexity, uniform_loss
 from lm.uncertainty import Interval
 from ngram_explorer.results.data import Part
-from ngram_explorer.results.models import Fitted, NgramSpec
-
-_ORDER_NAMES = {1: "Unigram", 2: "Bigram", 3: "Trigram"}
+from ngram_explorer.results.learned import MixtureSpec, kneser_ney
+from ngram_explorer.results.models import Fitted, NgramSpec, tuned_or_usual
 
 
 @dataclass(frozen=True)
@@ -30,19 +29,19 @@ class Contender:
 
 
 def baseline(current: Fitted, order: int) -> Fitted:
-    """A counting model to hold the current one against: with its smoothing if it has one, or else add-one."""
-    spec = current.spec if isinstance(current.spec, NgramSpec) else NgramSpec(order, value=1)
-    return Fitted(current.data, spec.at_order(order))
+    """A counting model to hold the current one against: with its smoothing if it has one, or else tuned add-alpha."""
+    data, spec = current.data, current.spec
+    return Fitted(data, spec.at_order(order) if isinstance(spec, NgramSpec) else tuned_or_usual(data, order))
 
 
 def contenders(current: Fitted, baseline_orders: Iterable[int]) -> list[Contender]:
-    """The uniform model, the baselines and the current model, simplest first."""
-    models = {each.spec: each for each in [*(baseline(current, order) for order in baseline_orders), current]}
-    named = [Contender(_name(each), each, each is current) for each in models.values()]
+    """The uniform model, the baselines and the current model. A learned one also meets its strongest rivals."""
+    data, spec = current.data, current.spec
+    names = {each.spec: each.spec.title for each in (baseline(current, order) for order in baseline_orders)}
+    if not isinstance(spec, NgramSpec):
+        names[kneser_ney(data, spec.context_length)] = "Kneser-Ney"
+    if isinstance(spec, MixtureSpec):
+        names[spec.network] = spec.network.title
+    names[spec] = spec.title
+    named = [Contender(name, Fitted(data, each), each == spec) for each, name in names.items()]
     return [Contender("Uniform", current, is_uniform=True), *named]
-
-
-def _name(fitted: Fitted) -> str:
-    if isinstance(spec := fitted.spec, NgramSpec):
-        return _ORDER_NAMES.get(spec.order, f"Order {spec.order}")
-    return spec.describe()

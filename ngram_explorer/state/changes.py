@@ -26,6 +26,9 @@ _ABOUT_ITS_WORDS = (*names_in("selection", "query"), "find_rows", "find_columns"
 # When one of the first changes, the second are forgotten.
 _DEPENDENTS: list[tuple[tuple[str, ...], tuple[str, ...]]] = [
     (names_in(*DATA_GROUPS), (*names_in("stepping"), "guesses", "round", "openings")),
+    (names_in(*DATA_GROUPS), names_in("film")),
+    (("table_alpha",), ("table_step",)),
+    (tuple(set(names_in("learning")) - {"family", "table_alpha"}), ("training_step",)),
     (("game",), ("guesses", "round", "openings")),
     (("prompt", "seed"), ("picks",)),
     (("corpus", "method"), ("tuned",)),

@@ -12,6 +12,7 @@ from ngram_explorer.state.methods import METHODS, Parameter
 from ngram_explorer.state.units import ALPHABETS, UNITS
 
 MOST_AUTHORS = 12
+AUTOMATIC = -1  # a choice that is left to suit the text
 
 # The experiment: these are in every link.
 
@@ -92,6 +93,28 @@ class Display:
 
 
 # The views' own: these are in the link only while a view that owns them is open.
+
+
+@dataclass(frozen=True)
+class Learning:
+    """Owned by the views that need no counts. The others always show the counting model."""
+
+    family: str = choice("counts", "table", "network", "mixture")
+    table_alpha: float = number(0.01, 0, 1000)
+    memory: int = number(AUTOMATIC, AUTOMATIC, MAX_ORDER - 1)  # the network's context
+    embedding: int = number(AUTOMATIC, AUTOMATIC, 256)
+    hidden: int = number(AUTOMATIC, AUTOMATIC, 2048)
+    learning_rate: float = number(AUTOMATIC, AUTOMATIC, 100)
+    weight_decay: float = number(AUTOMATIC, AUTOMATIC, 100)
+    steps: int = number(AUTOMATIC, AUTOMATIC, 10**6)
+    training_seed: int = number(0, 0, 10**9)
+
+
+@dataclass(frozen=True)
+class Film:
+    table_step: int = number(0, 0, 10**6)
+    training_step: int = number(0, 0, 10**6)
+    example: int = number(0, 0, 999)
 
 
 @dataclass(frozen=True)

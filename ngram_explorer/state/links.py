@@ -42,4 +42,4 @@ def as_pin(settings: Settings) -> str:
 
 
 def from_pin(pin: str) -> Settings:
-    return from_query(dict(parse_qsl(pin, keep_blank_values=True))).only(())
+    return from_query(dict(parse_qsl(pin, keep_blank_values=True))).only(["learning"])

@@ -11,8 +11,8 @@ from ngram_explorer.state.fields import checked
 Changes: TypeAlias = Mapping[str, object]  # new values for some settings
 
 DATA_GROUPS = ("texts", "reading", "held_reading", "tokens", "split")  # these decide what is counted
-SIDE_GROUPS = (*DATA_GROUPS, "model", "parameters", "draw")  # what a pin keeps
-EXPERIMENT_GROUPS = (*SIDE_GROUPS, "display")
+EXPERIMENT_GROUPS = (*DATA_GROUPS, "model", "parameters", "draw", "display")
+SIDE_GROUPS = (*DATA_GROUPS, "model", "parameters", "draw", "learning")  # what a pin keeps
 HELD = "held_"  # starts the name of each choice for the held-out text
 PRESETS: dict[str, Changes] = {
     "lesson": {"unit": "whitespace", "unknown": False, "seed": 8670},
@@ -32,6 +32,8 @@ class Settings:
     draw: groups.Draw = groups.Draw()
     display: groups.Display = groups.Display()
 
+    learning: groups.Learning = groups.Learning()
+    film: groups.Film = groups.Film()
     corpus_page: groups.CorpusPage = groups.CorpusPage()
     selection: groups.Selection = groups.Selection()
     table: groups.Table = groups.Table()

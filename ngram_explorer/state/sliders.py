@@ -12,6 +12,7 @@ class Slider:
     tone: str = "model"  # "model" or "draw": what the slider changes
     marks: tuple[float, ...] = ()  # stops that are labelled under the track
     playable: bool = False  # adds back, forward and play buttons
+    trains: bool = False  # adds a Train button, which plays it as quickly as its frames arrive
     value: float | None = None  # where it stands, if that is not simply its setting
 
 

@@ -1,1 +1,1 @@
-"""What the pages and the lessons show. A view is a function of a Desk."""
+"""What the pages and the lessons show. A view is a function of an Experiment."""

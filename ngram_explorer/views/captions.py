@@ -1,5 +1,7 @@
 """An experiment in a few words: under a downloaded chart, and in a downloaded table's name."""
 
+from dataclasses import replace
+
 import regex
 
 from ngram_explorer.results.experiment import Experiment
@@ -21,7 +23,7 @@ def changed(settings: Settings, names: tuple[str, ...]) -> list[str]:
 
 
 def data_caption(experiment: Experiment) -> list[str]:
-    settings, rule = experiment.settings, experiment.data.plan.rule
+    settings, rule = replace(experiment.settings, tokens=experiment.data.tokens), experiment.data.plan.rule
     split = changed(settings, _OF_A_SPLIT) if rule is Rule.RANDOM else []
     if rule is Rule.ALL_COUNTED:
         split = ["all counted"]

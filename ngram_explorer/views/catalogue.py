@@ -2,6 +2,7 @@
 
 from ngram_explorer.views import (
     authors,
+    beyond,
     checklist,
     compare,
     context,
@@ -12,9 +13,11 @@ from ngram_explorer.views import (
     guess,
     kneser_ney,
     ladder,
+    learned_table,
     learning_curve,
     methods,
     monte_carlo,
+    network,
     playground,
     samples,
     smoothed_row,
@@ -46,6 +49,7 @@ PAGES: dict[str, tuple[View, ...]] = {
         kneser_ney.KNESER_NEY,
         methods.METHODS_COMPARED,
     ),
+    "Learning": (learned_table.LEARNED_TABLE, network.NETWORK, beyond.BEYOND),
     "Truth lab": (truth.DISTRIBUTIONS, truth.ERRORS, truth.SCATTER),
     "Guess": (guess.GUESS,),
     "Who wrote it": (authors.AUTHORS,),

@@ -7,12 +7,13 @@ from ngram_explorer.labels import sentences
 from ngram_explorer.results.corpus import Corpus
 from ngram_explorer.results.data import Part
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.models import NgramSpec
 from ngram_explorer.results.splits import Rule
 from ngram_explorer.state.units import ALPHABETS, UNITS
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content
 from ngram_explorer.views.corpus import reading_summary
-from ngram_explorer.views.notes import fallback_note
+from ngram_explorer.views.notes import cut_off_note, fallback_note
 from ngram_explorer.views.view import Cell, Panel, View
 
 
@@ -40,14 +41,16 @@ def _split(experiment: Experiment) -> str:
 
 
 def _vocabulary(experiment: Experiment) -> str:
-    tokens = experiment.settings.tokens
+    tokens = experiment.data.tokens
     if not tokens.unknown:
         unknown = "It is closed: an unseen token has infinite loss."
     elif tokens.min_count > 1:
         unknown = f"Unseen tokens, and those seen under {tokens.min_count} times, are ⟨unk⟩."
     else:
         unknown = "Unseen tokens are ⟨unk⟩."
-    return sentences(f"V = {experiment.data.vocab.size:,}, from the training part alone.", unknown)
+    return sentences(
+        f"V = {experiment.data.vocab.size:,}, from the training part alone.", unknown, cut_off_note(experiment.data)
+    )
 
 
 def checklist(experiment: Experiment) -> list[tuple[str, str]]:
@@ -58,13 +61,16 @@ def checklist(experiment: Experiment) -> list[tuple[str, str]]:
         f"Only {ALPHABETS[tokens.alphabet].title} are kept." if ALPHABETS[tokens.alphabet].characters else "",
     )
     events = "every token and each document's ⟨eos⟩" if tokens.markers else "every token, with no markers"
+    model = f"The model is {fitted.spec.describe()}."
+    if isinstance(fitted.spec, NgramSpec):
+        model = f"The model has {fitted.spec.describe()}."
     return [
         ("Corpus", _files(data.corpus)),
         *([("Held-out text", _files(data.companion))] if data.companion and data.plan.rule is Rule.SUPPLIED else []),
         ("Tokeniser", tokeniser),
         ("Split", _split(experiment)),
         ("Vocabulary", _vocabulary(experiment)),
-        ("Model", sentences(f"The model has {fitted.spec.describe()}.", fallback_note(fitted))),
+        ("Model", sentences(model, fallback_note(fitted))),
         ("Score", f"The mean of −ln P over {events}, pooled, in nats. Perplexity is e to that power."),
     ]
 
@@ -87,9 +93,9 @@ def _preview(experiment: Experiment) -> Content:
 
 
 def _panel(experiment: Experiment) -> Panel:
-    if not experiment.model.sums_to_one:
+    if isinstance(experiment.fitted.spec, NgramSpec) and not experiment.model.sums_to_one:
         raise InputError("Stupid backoff has no loss to report. Choose another smoothing method.")
     return Panel("checklist", {"checklist": Cell(_preview)}, height=360)
 
 
-REPORT = View("report", "Report", _panel, caption=captions.model_caption)
+REPORT = View("report", "Report", _panel, owns=("learning",), caption=captions.model_caption)

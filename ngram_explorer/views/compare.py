@@ -12,7 +12,7 @@ from lm.uncertainty import Interval
 from ngram_explorer.figures.bars import Series, intervals, ranked_bars, steady_top
 from ngram_explorer.figures.style import MODEL, NEUTRAL
 from ngram_explorer.labels import context_label, log_unit, loss_unit, percent, sentences, token_labels
-from ngram_explorer.results.data import MendableError, per_data
+from ngram_explorer.results.data import MendableError, learnable_data_for, per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted
 from ngram_explorer.results.splits import Rule
@@ -30,21 +30,25 @@ from ngram_explorer.views.view import THE_DRAW, THE_MODEL, Cell, Panel, View
 _SHARED = ("seed", "prompt", "loss_in", "after")  # so that the two differ only where they were made to
 
 
-def _a(experiment: Experiment) -> Experiment:
+def _sides(experiment: Experiment) -> dict[str, Experiment]:
+    """If either is a learned model, both get its vocabulary's cut-off."""
     settings = experiment.settings
-    return Experiment(from_pin(settings.pin.pinned).changed(settings.values(_SHARED)))
+    sides = {"A": from_pin(settings.pin.pinned).changed(settings.values(_SHARED)), "B": settings}
+    learns = any(each.learning.family != "counts" for each in sides.values())
+    return {name: Experiment(each, data=learnable_data_for(each) if learns else None) for name, each in sides.items()}
 
 
 def _side(experiment: Experiment, name: str) -> Experiment:
-    return experiment.once(_a) if name == "A" else experiment
+    return experiment.once(_sides)[name]
 
 
 def _after(experiment: Experiment) -> str:
     """The text whose row both show: the typed one, or else one that suits B."""
     if after := experiment.settings.query.after:
         return after
-    vocab = experiment.data.vocab
-    return vocab.tokeniser.join([vocab[token] for token in typed_context(experiment) if token < len(vocab.types)])
+    b = _side(experiment, "B")
+    vocab = b.data.vocab
+    return vocab.tokeniser.join([vocab[token] for token in typed_context(b) if token < len(vocab.types)])
 
 
 def _context(experiment: Experiment, name: str) -> Context:
@@ -127,7 +131,7 @@ def _paired(b: Fitted, a: Fitted) -> Interval:
 def difference(experiment: Experiment) -> Content:
     settings, title = experiment.settings, "The paired difference"
     try:
-        found = _paired(experiment.fitted, _side(experiment, "A").fitted)
+        found = _paired(_side(experiment, "B").fitted, _side(experiment, "A").fitted)
     except InputError as error:
         return Content(title, lines=plain(str(error)))
     note = sentences(
@@ -164,15 +168,15 @@ def _panel(experiment: Experiment) -> Panel:
         | cells("table", table, THE_MODEL)
         | cells("row", row, THE_MODEL)
         | {"losses": Cell(losses, THE_MODEL), "difference": Cell(difference, THE_MODEL)},
-        [*experiment.fitted.spec.sliders, TEMPERATURE],
+        [*_side(experiment, "B").fitted.spec.sliders, TEMPERATURE],
         columns="20fr 13fr 20fr 13fr 34fr",
         rows="auto 122px minmax(0, 1fr)",
     )
 
 
 def _caption(experiment: Experiment) -> list[str]:
-    a = ", ".join(captions.model_caption(_side(experiment, "A")))
-    return [f"A = {a}", f"B = {', '.join(captions.model_caption(experiment))}", f"seed {experiment.settings.draw.seed}"]
+    a, b = (", ".join(captions.model_caption(_side(experiment, name))) for name in "AB")
+    return [f"A = {a}", f"B = {b}", f"seed {experiment.settings.draw.seed}"]
 
 
 COMPARE = View(
@@ -180,6 +184,6 @@ COMPARE = View(
     "Compare",
     _panel,
     lambda experiment: [TextBox("after", "The row after this text", 220), TextBox("prompt", "Prompt", 220)],
-    owns=("pin", "query"),
+    owns=("pin", "query", "learning"),
     caption=_caption,
 )

@@ -85,12 +85,14 @@ class Content:
     lines: Sequence[Line] = ()
     table: pd.DataFrame | None = None
     actions: Sequence[Action] = ()
-    clicks: Mapping[str, Sequence[Changes]] | None = None  # by whole-number position along "x" and "y"
+    clicks: Mapping[str, Sequence[Changes]] | None = None  # by whole-number position along "x" and "y", or by "point"
     chosen: tuple[int | None, int | None] = (None, None)  # the x and y from which the arrow keys move
     hint: str = ""  # how to use it on screen; left out of downloads
     warning: str = ""  # the note, if it must not be left out
     box: Box | None = None
     switch: Switch | None = None
+    awaits: Changes | None = None  # training has not reached these sliders' values, so the browser asks again
+    failed: bool = False  # and it will not
     data: Callable[[], pd.DataFrame] | None = None  # the numbers behind a figure, for download
 
     def to_json(self) -> dict[str, Any]:

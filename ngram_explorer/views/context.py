@@ -106,7 +106,7 @@ def table_size(experiment: Experiment) -> Content:
         "The table explodes",
         counted_note(data),
         [Readout("Possible", "", MODEL), Readout("Seen in training", "", TRAINING)],
-        powers_of_ten(ORDERS, series, whole_axis("Order", 1, MAX_ORDER), LANDMARKS),
+        powers_of_ten(ORDERS, series, whole_axis("Order", 1, MAX_ORDER), "Contexts (log scale)", LANDMARKS),
         data=lambda: as_table("order", ORDERS, series),
     )
 

@@ -16,7 +16,7 @@ from ngram_explorer.results.scores import contenders
 from ngram_explorer.results.splits import Rule
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Action, Content, Readout, Span, plain
-from ngram_explorer.views.controls import More
+from ngram_explorer.views.controls import Control, More
 from ngram_explorer.views.losses import baselines
 from ngram_explorer.views.notes import fallback_note, impossible_event, interval_text, resampling_note
 from ngram_explorer.views.tuning import DEPTH, grid
@@ -70,7 +70,7 @@ def with_held_out(experiment: Experiment, panel: Panel) -> Panel:
 
 def test_score(experiment: Experiment) -> Content:
     data, fitted, settings, looks = experiment.data, experiment.fitted, experiment.settings, experiment.looks
-    title = "3 · Test once"
+    title = "3 · Test once" if isinstance(fitted.spec, NgramSpec) else "2 · Test once"
     if "test" not in data.parts:
         return Content(title, lines=plain("There is no test part. Set one aside under Split on the Corpus page."))
     if data.plan.rule is Rule.LESSON:
@@ -95,7 +95,11 @@ def test_score(experiment: Experiment) -> Content:
         Readout("Unknown tokens", percent(data.parts["test"].unknown_rate)),
     ]
     remark = impossible_event(fitted, "test") if math.isinf(loss) else resampling_note(interval)
-    return Content(title, sentences(f"For {fitted.spec.describe()}.", remark, note), readouts)
+    return Content(
+        title,
+        sentences(f"For {fitted.spec.describe()}." if isinstance(fitted.spec, NgramSpec) else "", remark, note),
+        readouts,
+    )
 
 
 def _first_step(experiment: Experiment) -> Content:
@@ -108,7 +112,10 @@ def _panel(experiment: Experiment) -> Panel:
         return Panel("test", {"test": Cell(test_score, THE_MODEL)}, height=170)
     cells = {"baselines": Cell(_first_step, THE_MODEL), "scores": Cell(scores, THE_MODEL)}
     sliders, test = experiment.fitted.spec.sliders, Cell(test_score, THE_MODEL)
-    if data.plan.rule is Rule.LESSON or not isinstance(experiment.fitted.spec, NgramSpec):
+    if not isinstance(experiment.fitted.spec, NgramSpec):
+        layout = "baselines scores / baselines test"
+        return with_held_out(experiment, Panel(layout, cells | {"test": test}, (), "1fr 1fr", "minmax(0, 1fr) 112px"))
+    if data.plan.rule is Rule.LESSON:
         layout, rows = "baselines sliders / baselines scores / baselines test", "auto minmax(0, 5fr) minmax(0, 4fr)"
         return with_held_out(experiment, Panel(layout, cells | {"test": test}, sliders, "1fr 1fr", rows))
     layout = "baselines sliders / baselines grid / scores grid / scores test"
@@ -116,6 +123,8 @@ def _panel(experiment: Experiment) -> Panel:
     return with_held_out(experiment, Panel(layout, cells, sliders, "1fr 1fr", "auto minmax(0, 1fr) 76px 104px"))
 
 
-SCORES = View(
-    "scores", "Scores", _panel, lambda experiment: [More([DEPTH])], owns=("sweep",), caption=captions.model_caption
-)
+def _controls(experiment: Experiment) -> list[Control]:
+    return [More([DEPTH])] if experiment.settings.learning.family == "counts" else []
+
+
+SCORES = View("scores", "Scores", _panel, _controls, owns=("sweep", "learning"), caption=captions.model_caption)

@@ -109,7 +109,7 @@ SENTENCE = View(
         columns="3fr 2fr",
     ),
     lambda experiment: [TextBox("sentence", "Your sentence", placeholder="Type any sentence and press Enter")],
-    owns=("sentence",),
+    owns=("sentence", "learning"),
     caption=captions.model_caption,
 )
 SURPRISES = View(
@@ -121,5 +121,6 @@ SURPRISES = View(
         experiment.fitted.spec.sliders,
         rows="minmax(0, 1fr) auto",
     ),
+    owns=("learning",),
     caption=captions.model_caption,
 )

@@ -52,7 +52,7 @@ def shortfall(experiment: Experiment) -> Content:
         Series("Good-Turing", [each.good_turing or 0 for each in seen], MODEL),
         Series("Mean in the other half", [each.held_out or 0 for each in seen], HELD_OUT),
     ]
-    top = math.ceil(max(9, *(value for each in series for value in each.values)))
+    top = math.ceil(max([9, *(value for each in series for value in each.values)]))
     return Content(
         "Seen c times, so expect a little less",
         "A rare n-gram was partly lucky to be seen. In a long text by words, it comes back about 0.75 fewer times: "

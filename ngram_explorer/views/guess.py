@@ -138,6 +138,6 @@ GUESS = View(
     lambda experiment: [
         Entry("Or type a guess", "Guess", _typed_guess, "guesses", bool(experiment.once(Turn).revealed))
     ],
-    owns=("guessing",),
+    owns=("guessing", "learning"),
     caption=captions.model_caption,
 )

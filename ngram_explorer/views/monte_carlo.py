@@ -73,5 +73,5 @@ MONTE_CARLO = View(
         rows="minmax(0, 1fr) auto",
     ),
     lambda experiment: draw_controls(experiment, first=AFTER_BOX),
-    owns=("selection", "query", "repeats"),
+    owns=("selection", "query", "repeats", "learning"),
 )

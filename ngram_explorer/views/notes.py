@@ -6,7 +6,7 @@ from lm.ngram.diagnostics import fallback_orders
 from lm.text.vocabulary import Vocabulary
 from lm.uncertainty import ENOUGH_UNITS, Interval
 from ngram_explorer.labels import log_text, log_unit, loss_text, percent, phrase, quantity, sentences, shorten, visible
-from ngram_explorer.results.data import Data, Part, per_data
+from ngram_explorer.results.data import MOST_LEARNED_TOKENS, Data, Part, per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted, NgramSpec
 from ngram_explorer.results.splits import Rule
@@ -62,6 +62,15 @@ def unknown_note(vocab: Vocabulary, *typed: str) -> str:
     return f"{listed} are not in the vocabulary, so they are read as ⟨unk⟩."
 
 
+def cut_off_note(data: Data) -> str:
+    if not data.is_cut:
+        return ""
+    return (
+        f"To keep V under {MOST_LEARNED_TOKENS:,}, tokens seen under {data.tokens.min_count} times are ⟨unk⟩ "
+        "for every model here."
+    )
+
+
 def conventions(data: Data) -> str:
     text = data.held_out_text
     extent = f"{quantity(text.event_count, 'event')}, {percent(text.unknown_rate)} unknown tokens"
@@ -69,7 +78,7 @@ def conventions(data: Data) -> str:
         return f"Held-out is the lesson's test sentences: {extent}."
     if data.plan.rule is Rule.SUPPLIED:
         return f"Held-out is your held-out text: {extent}."
-    return f"Held-out is the validation part: {extent}."
+    return sentences(f"Held-out is the validation part: {extent}.", cut_off_note(data))
 
 
 @per_data

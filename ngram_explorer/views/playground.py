@@ -19,7 +19,7 @@ from ngram_explorer.state.sliders import TEMPERATURE
 from ngram_explorer.views.content import Box, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.heatmap import heatmap
 from ngram_explorer.views.losses import loss_curve
-from ngram_explorer.views.notes import unknown_note
+from ngram_explorer.views.notes import cut_off_note, unknown_note
 from ngram_explorer.views.passages import ending, fill, new_sample, stretches
 from ngram_explorer.views.selection import chosen_context, clicked_context, common_followers
 from ngram_explorer.views.view import THE_DRAW, THE_MODEL, Cell, Panel, View
@@ -93,7 +93,9 @@ def generated_text(experiment: Experiment) -> Content:
     is_counted = isinstance(plain.fitted.spec, NgramSpec)
     return Content(
         "What it writes",
-        unknown_note(plain.data.vocab, prompt) or "The best-looking text and the lowest loss are different goals.",
+        unknown_note(plain.data.vocab, prompt)
+        or cut_off_note(plain.data)
+        or "The best-looking text and the lowest loss are different goals.",
         [Readout("Only smoothing made this possible", "", "smoothed")] if is_counted else [],
         lines=[_marked_line(plain, sample) for sample in samples],
         actions=[new_sample(experiment)],
@@ -140,5 +142,5 @@ PLAYGROUND = View(
         columns="43fr 29fr 28fr",
         rows="auto minmax(0, 74fr) minmax(0, 26fr) 64px",
     ),
-    owns=("selection",),
+    owns=("selection", "learning"),
 )

@@ -86,4 +86,4 @@ def _controls(experiment: Experiment) -> list[Control]:
     return [Select("beside", "Show", _BESIDE, 200), *draw_controls(experiment, *(sizes if has_sizes else []))]
 
 
-SEVERAL = View("several", "Several samples", _panel, _controls, owns=("batch",))
+SEVERAL = View("several", "Several samples", _panel, _controls, owns=("batch", "learning"))

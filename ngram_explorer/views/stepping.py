@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+import lm
 from lm.arrays import Floats, Ints, largest
 from lm.decoding import cumulative_edges, entropy
-from lm.ngram.explaining import SmoothedRow
 from lm.sampling import DEAD_END, LENGTH_CAP
 from ngram_explorer.figures.bars import Series, bars, cumulative_bar, steady_top
 from ngram_explorer.figures.style import DRAW, MODEL, TRAINING
@@ -35,17 +35,19 @@ class Decision:
     """The sample so far, and the one decision in it that is being looked at."""
 
     def __init__(self, experiment: Experiment) -> None:
-        data, state, model = experiment.data, experiment.settings.stepping, experiment.fitted.ngram
+        data, state, model = experiment.data, experiment.settings.stepping, experiment.model
         self.sample, self.picks = picks.sample_with_picks(
             experiment, experiment.affordable(max(state.step, state.reached) + 1)
         )
         ids = self.sample.ids
         self.step = min(state.step, len(ids) - (self.sample.stop_reason != DEAD_END))
         self.context = model.context((*self.sample.history, *ids[: self.step]))
-        self.row = SmoothedRow.of_context(model, self.context)
-        self.drawn_from = experiment.decoding.apply(self.row.after)
+        self.counts, self.row = data.counted.row(self.context), model.row(self.context)
+        self.drawn_from = experiment.decoding.apply(self.row)
         self.token = ids[self.step] if self.step < len(ids) else None
         self.shown = common_followers(data, (self.context,), 10 if data.vocab.tokeniser.rules.keeps_spaces else 8)
+        if not isinstance(model, lm.NgramModel):  # its favourites need not be what was counted
+            self.shown = largest(self.row, len(self.shown)).tolist()
         if self.token is not None and self.token not in self.shown:
             self.shown = [*self.shown[:-1], self.token]
 
@@ -116,22 +118,24 @@ def _entropy(experiment: Experiment, distribution: Floats) -> Readout:
 def counted(experiment: Experiment) -> Content:
     now = experiment.once(Decision)
     title = f"1 · Counts after “{context_label(experiment.data.vocab, now.context)}”"
-    series, total = Series("count", now.row.counts, TRAINING), Readout("Total", f"{now.row.total:,}")
-    return _stage(experiment, title, series, total, max(1, int(now.row.counts.max())), counted_note(experiment.data))
+    series, total = Series("count", now.counts, TRAINING), Readout("Total", f"{now.counts.sum():,}")
+    is_counted = isinstance(experiment.model, lm.NgramModel)
+    note = counted_note(experiment.data) if is_counted else "For comparison: a learned model looks up no counts."
+    return _stage(experiment, title, series, total, max(1, int(now.counts.max())), note)
 
 
 def smoothed(experiment: Experiment) -> Content:
-    row = experiment.once(Decision).row
-    readout = Readout("Scores, which sum to", number(row.after.sum()))
+    now = experiment.once(Decision)
+    readout = Readout("Scores, which sum to", number(now.row.sum()))
     if experiment.model.sums_to_one:
-        readout = _entropy(experiment, row.after)
-    series = Series(value_name(experiment), row.after, MODEL)
+        readout = _entropy(experiment, now.row)
+    series = Series(value_name(experiment), now.row, MODEL)
     return _stage(
         experiment,
-        "2 · Smoothed",
+        "2 · Smoothed" if isinstance(experiment.model, lm.NgramModel) else "2 · The model's answer",
         series,
         readout,
-        steady_top(row.counts, row.after.max()),
+        steady_top(now.counts, now.row.max()),
         "Entropy is how open the choice is.",
     )
 
@@ -144,7 +148,7 @@ def tempered(experiment: Experiment) -> Content:
         "3 · After temperature",
         series,
         readout,
-        steady_top(now.row.counts, now.drawn_from.max()),
+        steady_top(now.counts, now.drawn_from.max()),
         hint="Click a bar to overrule the draw.",
     )
 
@@ -187,5 +191,5 @@ STEPPING = View(
         rows="minmax(88px, 22fr) minmax(140px, 54fr) minmax(100px, 24fr)",
     ),
     draw_controls,
-    owns=("stepping",),
+    owns=("stepping", "learning"),
 )

@@ -7,6 +7,7 @@ from typing import Any
 from lm.errors import InputError
 from ngram_explorer.results.data import MendableError
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.learned import StillTrainingError
 from ngram_explorer.state.settings import names_in
 from ngram_explorer.state.sliders import Slider
 from ngram_explorer.views import captions
@@ -26,6 +27,8 @@ class Cell:
     def content(self, experiment: Experiment) -> Content:
         try:
             return self.draw(experiment)
+        except StillTrainingError:
+            raise  # the whole page waits
         except InputError as error:
             return Content(lines=[[Span(str(error), "remark")]], actions=remedies(error))
 

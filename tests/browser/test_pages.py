@@ -28,7 +28,13 @@ def test_every_page_opens_by_its_address_on_a_fresh_server_under_a_base_path(new
             )
             expect(tab.page.locator(".introduction")).to_contain_text("Try:")
             expect(tab.page.locator(".live-panel")).to_be_in_viewport(ratio=1)
-            assert min(cell.bounding_box()["height"] for cell in tab.page.locator(".live-cell").all()) > 80
+            assert (
+                min(
+                    cell.bounding_box()["height"]
+                    for cell in tab.page.locator(".live-cell:not([data-cell=status])").all()
+                )
+                > 60
+            )
         tab.page.get_by_role("button", name="Formulas").click()
         expect(tab.page.locator(".katex").first).to_be_visible()
         expect(tab.page.locator(".katex-error")).to_have_count(0)

@@ -218,7 +218,7 @@ def test_a_row_a_new_sample_and_a_reload(tab):
 def test_downloads(tab):
     tab.open("?corpus=lesson")
     table = tab.save("heatmap", "CSV").decode("utf-8-sig")
-    assert f"data,support,2,{2.5 / 9.5}" in table.splitlines()
+    assert f"\ndata,support,2,{2.5 / 9.5}," in table
     image = Image.open(io.BytesIO(tab.save("heatmap", "PNG")))
     assert image.width > 1000
     assert len(image.getcolors(10**6)) > 20

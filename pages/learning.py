@@ -1,0 +1,10 @@
+from ngram_explorer.layout import formulas
+from ngram_explorer.layout.header import model_bar, open_page
+from ngram_explorer.layout.panel import show_open_view
+
+visit = open_page(
+    notice="A model need not count. It can start from nothing, and be nudged towards a lower loss.",
+    attempt="press Train, then drag Training step back and forth like a film.",
+    formulas=formulas.LEARNING + formulas.LOSS,
+)
+show_open_view(visit, model_bar(visit, order=False, method=False, pin=False))
