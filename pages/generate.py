@@ -3,7 +3,7 @@ from ngram_explorer.layout.header import model_bar, open_page
 from ngram_explorer.layout.panel import show_open_view
 
 visit = open_page(
-    notice="The model never plans ahead: it looks up one row, draws one token, and starts again.",
+    notice="The model never plans ahead: it works out one row, draws one token, and starts again.",
     attempt="press Step a few times, then lower Temperature until the same draw lands on another token.",
     formulas=formulas.ADD_ALPHA + formulas.TEMPERATURE + formulas.SAMPLING_CODE,
 )

@@ -134,6 +134,6 @@ def test_what_the_lesson_says_is_so():
     assert losses["held-out"].iloc[-1] > losses["held-out"].min() + 0.1
     assert losses["training"].iloc[-1] < losses["training"].min() + 0.01
 
-    for word, alike in (("he", {"she", "they", "we", "I"}), ("in", {"on", "at", "into", "from", "under", "by"})):
+    for word, alike in (("was", {"is", "are", "were", "am"}), ("in", {"on", "at", "into", "from", "under", "by"})):
         visit = trained(visit_to("Learning", view="network", training_step=END, token=word))
         assert len(alike & {span.text for span in cell(visit, "map").lines[0]}) >= 2

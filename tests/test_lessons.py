@@ -98,6 +98,11 @@ def test_a_released_lesson_has_the_numbers_that_it_had():
     assert [step_values(lesson, step) for step in lesson.steps] == released
 
 
+def test_a_released_format_2_lesson_opens():
+    lesson = read_lesson(TESTS / "stored" / "lesson-2.toml")
+    assert [bool(step_values(lesson, step)) for step in lesson.steps] == [True, True, True]
+
+
 def test_a_format_1_lesson_keeps_its_split_of_a_small_text(tmp_path, monkeypatch):
     monkeypatch.setenv("NGRAM_CORPORA", str(TESTS / "stored" / "corpora"))
     text = STORED_LESSON.replace('"lesson"', '"file:small.txt"\nunit = "word"').replace('"data"', '"the"')

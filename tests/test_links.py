@@ -54,6 +54,15 @@ def test_the_defaults_that_version_1_links_rely_on_have_not_changed():
         assert set(choices) <= set(declared_in(1)[name].metadata["choices"])
 
 
+def test_the_defaults_that_version_2_links_rely_on_have_not_changed():
+    stored = json.loads((STORED / "link-defaults-2.json").read_text())
+    assert from_query({"v": "2"}).values(stored["defaults"]) == stored["defaults"]
+    assert {name: PRESETS[name] for name in stored["presets"]} == stored["presets"]
+    assert set(stored["views"]) <= VIEWS.keys()
+    for name, choices in stored["choices"].items():
+        assert set(choices) <= set(declared_in(2)[name].metadata["choices"])
+
+
 @pytest.mark.parametrize("released", RELEASED, ids=lambda released: released["view"])
 def test_a_version_1_link_shows_the_numbers_that_it_did(released, monkeypatch):
     monkeypatch.setenv("NGRAM_CORPORA", str(STORED / "corpora"))

@@ -46,9 +46,12 @@ def test_an_offset_past_the_end_stays_in_its_document():
         reading.place(2)
 
 
-@pytest.mark.parametrize("first", [b"", b"sep=,\r\n"])
-def test_rows_are_numbered_as_a_spreadsheet_shows_them(first):
-    data = first + b'Survey\n\nid,text\n1,"two\nlines"\n2,\n\n3,last'
+def test_a_line_that_declares_the_separator_counts_as_a_row():
+    assert read_bytes(b"sep=;\nid;text\n1;one\n2;two", "a.csv", ReadOptions(header_row=2)).documents == ["one", "two"]
+
+
+def test_rows_are_numbered_as_a_spreadsheet_shows_them():
+    data = b'Survey\n\nid,text\n1,"two\nlines"\n2,\n\n3,last'
     assert places(read_bytes(data, "a.csv")) == ["row 4", "row 7"]
 
 

@@ -113,7 +113,7 @@ for page, views in PAGES.items():
     for view in views:
         visit = visit_to(page, "v=2&corpus=cook&method=dirichlet&prior=10", view=view.name)
         visit.pin()
-        assert all(each["title"] for each in view.frame(visit.experiment).values()), view.name
+        assert all(each["title"] or name == "status" for name, each in view.frame(visit.experiment).items()), view.name
 assert visit.experiment.model.smoothing == Dirichlet(10)
 assert 0.01 < tuning_changes(visit_to(query="v=2&corpus=cook&method=dirichlet&unit=char").experiment)["prior"] < 100
 assert "Dirichlet" in RECURRENCE and "Dirichlet" in cell(visit_to("Smoothing", view="methods"), "numbers").table

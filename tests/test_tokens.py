@@ -1,3 +1,4 @@
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -56,3 +57,10 @@ def test_spelling_is_reversible_and_free_of_whitespace(token):
     assert spell(token).split() == [spell(token)]
     assert unspell(spell(token)) == token
     assert not isinstance(unspell(spell(token)), Marker)
+
+
+@pytest.mark.parametrize("unit", ["word", "whitespace"])
+def test_whitespace_at_the_very_end_is_no_token_whatever_was_in_memory_before(unit):
+    for length in range(1, 200):
+        pa.array([b"\x80" * 256] * 4, pa.large_binary())  # freed at once, for the next array to reuse
+        assert lm.Tokeniser(unit).tokens("a" * length + " b ") == ["a" * length, "b"]

@@ -142,6 +142,7 @@ def _sorted(types: pa.Array) -> tuple[list[str], Ints]:
 
 def _pieces(documents: list[str]) -> tuple[pa.Array, Ints, Ints]:
     """The distinct pieces between whitespace, the index of each piece among them, and where documents start."""
-    pieces = pc.utf8_split_whitespace(pa.array(documents, pa.large_string()))
+    # Arrow looks one character past a string that ends in whitespace, so the last one needs something after it.
+    pieces = pc.utf8_split_whitespace(pa.array([*documents, "."], pa.large_string())[:-1])
     encoded = pieces.flatten().dictionary_encode()
     return encoded.dictionary, encoded.indices.to_numpy(), pieces.offsets.to_numpy()

@@ -28,8 +28,11 @@ UNIT = Segments("unit", "Unit", {key: unit.title for key, unit in UNITS.items()}
 _LEARNED = {"table": "Learned table", "network": "Neural network", "mixture": "Network + counts"}
 
 
-def open_page(notice: str, attempt: str, formulas: str) -> Visit:
+def open_page(notice: str, attempt: str, formulas: str, learned: tuple[str, str] | None = None) -> Visit:
+    """`learned` is the notice and the attempt for a model that has no counts."""
     visit = widgets.current_session().visit
+    if learned and visit.settings.learning.family != "counts":
+        notice, attempt = learned
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="page-head"):
         sentences = f"{html.escape(notice)} <span><b>Try:</b> {html.escape(attempt)}</span>"
         st.html(f'<div class="introduction"><h1>{html.escape(visit.page)}</h1><p>{sentences}</p></div>')

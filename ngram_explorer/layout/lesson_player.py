@@ -27,7 +27,7 @@ def contents(visit: Visit) -> None:
             lessons.append(lesson)
         except InputError as error:
             widgets.message(str(error), is_error=True)
-    columns = st.columns(min(4, max(1, len(lessons))), gap="small")
+    columns = st.columns(min(5, max(1, len(lessons))), gap="small")
     for index, lesson in enumerate(sorted(lessons, key=lambda each: each.minutes or math.inf)):
         progress, steps = Progress(visit, lesson), quantity(len(lesson.steps), "step")
         with columns[index % len(columns)].container(border=True):

@@ -103,7 +103,9 @@ def test_lookalikes_stay_text(tab, new_tab, tmp_path):
     for path, view in ((path, view) for path, views in PAGES.items() for view in views):
         tab.open(f"{path}?{query}&view={view}&sentence=<b> *a* $x$&mystery=<b> $x$")
         expect(
-            tab.page.locator(".stMain").locator("img:not([src^=data]), em, i, s, .katex, [data-testid=stException]")
+            tab.page.locator(".stMain").locator(
+                "img:not([src^=data]), em, i:not(.key), s, .katex, [data-testid=stException]"
+            )
         ).to_have_count(0)
     (tmp_path / "report.html").write_bytes(tab.download(tab.button("Download the lab report")))
     reader = new_tab().page

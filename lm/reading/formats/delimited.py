@@ -49,7 +49,7 @@ def _split_rows(text: str, found: Findings) -> Iterator[Row]:
         text = fenced[1]
     if declared := DECLARATION.match(text):
         separator = separator or declared[1]
-        text = text[declared.end() :]
+        text = "\n" + text[declared.end() :]  # it keeps its row number, which a stored `header_row` counts
     if separator is None:
         separator = _find_separator(text[:SAMPLE_LENGTH], found.suffix, options)
         if separator == NO_SEPARATOR:
