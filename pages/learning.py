@@ -7,4 +7,5 @@ visit = open_page(
     attempt="press Train, then drag Training step back and forth like a film.",
     formulas=formulas.LEARNING + formulas.LOSS,
 )
-show_open_view(visit, model_bar(visit, order=False, method=False, pin=False))
+model_bar(visit, order=False, method=False, pin=False)
+show_open_view(visit)

@@ -27,7 +27,7 @@ def test_the_table_starts_flat_and_ends_as_the_counted_one():
     visit.change({"table_step": 1})
     assert cell(trained(visit), "arithmetic").table.set_index("")["support"]["logit z"] == step["z − s × (p − q)"]
     visit.change({"table_step": END})
-    learned, counted = (cell(trained(visit), name).data()["probability"] for name in ("learned", "counted"))
+    learned, counted = (cell(trained(visit), name).data()["probability"] for name in ("learned", "target"))
     assert (learned - counted).abs().max() < 0.001
 
 
@@ -128,6 +128,8 @@ def test_what_the_lesson_says_is_so():
     visit = trained(visit_to("Evaluate", unit="char", family="mixture"))
     scores = cell(visit, "scores").table.set_index("Model")["Held-out"]
     assert scores["Mixture (current)"] < scores["Kneser-Ney"] < scores["Network"]
+    scores = cell(trained(visit_to("Evaluate", family="mixture")), "scores").table.set_index("Model")["Held-out"]
+    assert scores["Mixture (current)"] < scores["Network"] < scores["Kneser-Ney"]
 
     visit = trained(visit_to("Learning", view="network", unit="char", weight_decay=0, training_step=END))
     losses = cell(visit, "losses").data()

@@ -94,7 +94,7 @@ BEYOND = View(
         [FILM.slider(experiment)],
         columns="50fr 15fr 35fr",
     ),
-    lambda experiment: [replace(AFTER_BOX, width=150), *recipe_controls(experiment)],
+    lambda experiment: [AFTER_BOX, *recipe_controls(experiment)],
     owns=("learning", "film", "query"),
     caption=FILM.caption,
 )

@@ -77,8 +77,8 @@ LEARNED_TABLE = View(
     "learned-table",
     "A table learns",
     lambda experiment: Panel(
-        "sliders sliders status / learned counted arithmetic",
-        _FILM.cells({"learned": learned, "counted": counted, "arithmetic": arithmetic}),
+        "sliders sliders status / learned target arithmetic",
+        _FILM.cells({"learned": learned, "target": counted, "arithmetic": arithmetic}),
         [_FILM.slider(experiment)],
         columns="34fr 34fr 32fr",
     ),

@@ -92,7 +92,7 @@ def loss_curve(experiment: Experiment) -> Content:
         )
     spec = fitted.spec
     if not (isinstance(spec, NgramSpec) and spec.sliders):
-        return baselines(experiment)
+        return baselines(experiment, (1, 2) if isinstance(spec, NgramSpec) else ())
     # An add-alpha point is nearly free. Other methods pass over every n-gram for each, so they get fewer.
     (slider,) = spec.sliders
     stops = slider.stops
@@ -123,8 +123,8 @@ def loss_curve(experiment: Experiment) -> Content:
     )
 
 
-def baselines(experiment: Experiment) -> Content:
-    models = contenders(experiment.fitted, [1, 2])
+def baselines(experiment: Experiment, orders: Sequence[int] = (1, 2)) -> Content:
+    models = contenders(experiment.fitted, orders)
     series = [
         loss_series(experiment, name, [each.loss(part) for each in models], colour)
         for name, part, colour in both_parts(experiment.data)

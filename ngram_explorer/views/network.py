@@ -69,16 +69,22 @@ def _rivals(now: Moment) -> dict[str, Fitted]:
 
 def _loss_note(now: Moment, rivals: dict[str, Fitted]) -> str:
     if not rivals:
-        return "No text is held out, so nothing here shows whether it has learned more than this text by heart."
-    scored, events = len(sampled_events(now.data.held_out_text)), now.data.held_out_text.event_count
-    mixture = rivals["mixture"].model if "mixture" in rivals else None
-    return sentences(
-        "The flat lines are held-out losses, tuned on that same text."
-        if "validation" in now.data.parts
-        else "The flat lines are held-out losses.",
-        f"The mixture is {percent(mixture.weight)} network." if isinstance(mixture, Mixture) else "",
-        f"All are scored on the same {scored:,} of its {events:,} events." if scored < events else "",
-    )
+        return sentences("No text is held out, so it may only be learning this one by heart.", _sampling_note(now.data))
+    data, notes = now.data, ["The flat lines are held-out losses."]
+    if "validation" in data.parts:
+        notes = ["The flat lines are held-out losses, tuned on that same text."]
+    if "mixture" in rivals and isinstance(mixture := rivals["mixture"].model, Mixture):
+        loss = loss_text(_sampled_loss(rivals["mixture"]), now.experiment.settings)
+        notes.append(f"The mixture is {percent(mixture.weight)} network, and has {loss}.")
+    return sentences(*notes, _sampling_note(data))
+
+
+@per_data
+def _sampling_note(data: Data) -> str:
+    if data.can_evaluate and (scored := len(sampled_events(data.held_out_text))) < data.held_out_text.event_count:
+        return f"All losses are over a fixed sample of {scored:,} events."
+    scored = len(sampled_events(data.training))
+    return f"Training loss is over {scored:,} sampled events." if scored < data.training.event_count else ""
 
 
 def losses(now: Moment) -> Content:
@@ -102,7 +108,11 @@ def losses(now: Moment) -> Content:
     floor = 0.6 * levels["Kneser-Ney"] if math.isfinite(levels.get("Kneser-Ney", math.inf)) else 0
     span = min(floor, *seen), max([*seen, *filter(math.isfinite, levels.values())])
     ticks = sorted({round(share * (len(steps) - 1) / 4) for share in range(5)})
-    axis = {"title": title("Training step (early ones spread out)"), "showgrid": False, "range": [-1, len(steps)]}
+    axis = {
+        "title": title("Training step (early ones spread out)"),
+        "showgrid": False,
+        "range": [-2.5, len(steps) + 1.5],
+    }
     drawn = loss_curves(
         experiment,
         range(len(steps)),
