@@ -31,9 +31,9 @@ def test_every_page_opens_by_its_address_on_a_fresh_server_under_a_base_path(new
             assert (
                 min(
                     cell.bounding_box()["height"]
-                    for cell in tab.page.locator(".live-cell:not([data-cell=status])").all()
+                    for cell in tab.page.locator(".live-cell:not([data-cell=status], [data-cell=glimpse])").all()
                 )
-                > 60
+                > 80
             )
         tab.page.get_by_role("button", name="Formulas").click()
         expect(tab.page.locator(".katex").first).to_be_visible()
