@@ -24,6 +24,7 @@ def main() -> None:
                 st.Page("pages/learning.py", title="Learning"),
             ],
             "Class activities": [
+                st.Page("pages/room.py", title="Room"),
                 st.Page("pages/truth_lab.py", title="Truth lab"),
                 st.Page("pages/guess.py", title="Guess"),
                 st.Page("pages/who_wrote_it.py", title="Who wrote it"),

@@ -18,14 +18,21 @@ from lm.errors import InputError
 from ngram_explorer import opening, streamlit_patches
 from ngram_explorer.live import routes as live
 from ngram_explorer.results import runs
+from ngram_explorer.rooms import routes as rooms
+from ngram_explorer.rooms import waiting
 from ngram_explorer.storage.store import store
 from ngram_explorer.storage.visitors import COOKIE, Visitor
 
 _COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
 
 
+def base_path() -> str:
+    """As "/ngrams", or empty."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
 def routes() -> list[Route]:
-    return live.routes(st.get_option("server.baseUrlPath"))
+    return [*rooms.routes(base_path()), *live.routes(base_path())]
 
 
 def middleware() -> list[Middleware]:
@@ -42,7 +49,7 @@ class _VisitorCookie:
         if scope["type"] != "http" or "text/html" not in HTTPConnection(scope).headers.get("accept", ""):
             return await self.app(scope, receive, send)
         carrier, visitor = Response(), Visitor.of(HTTPConnection(scope).cookies)
-        path = "/" + st.get_option("server.baseUrlPath").strip("/")
+        path = base_path() or "/"
         carrier.set_cookie(
             COOKIE, visitor.id, _COOKIE_SECONDS, path=path, secure=scope["scheme"] == "https", httponly=True
         )
@@ -58,6 +65,7 @@ class _VisitorCookie:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     streamlit_patches.send_without_delay()
+    waiting.let_go_when_stopped()
     _warm_up()
     gc.freeze()  # spare every later collection a walk through the imported modules
     opening.open_browser()

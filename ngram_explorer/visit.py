@@ -15,7 +15,10 @@ from ngram_explorer.state.versions import view_today
 from ngram_explorer.storage import corpora
 from ngram_explorer.storage.visitors import Visitor
 from ngram_explorer.views.catalogue import PAGES
-from ngram_explorer.views.view import View
+from ngram_explorer.views.view import Panel, View
+
+# The room chooses what its page shows. This only says which settings belong in that page's address.
+_PAGES = PAGES | {"Room": (View("room", "Room", lambda experiment: Panel("", {}), owns=("selection", "learning")),)}
 
 
 class Holder(Protocol):
@@ -97,7 +100,7 @@ class Visit:
             self.problem = str(error)
 
     def _settle(self) -> None:
-        views = PAGES.get(self.page, ())
+        views = _PAGES.get(self.page, ())
         self._tabs[self.page] = self.view.name if self.view and self.view is not views[0] else ""
         self._all = self._all.changed({"view": self._tabs[self.page]})
         if not self._all.pin.pinned:
@@ -146,7 +149,7 @@ class Visit:
 
 
 def _view_on(page: str, name: str) -> View | None:
-    views = PAGES.get(page, ())
+    views = _PAGES.get(page, ())
     return next((view for view in views if view.name == name), views[0] if views else None)
 
 

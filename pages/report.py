@@ -18,5 +18,6 @@ with tools:
     export_button(visit, "Its script and text", "reproduce.zip", disabled=has_no_loss)
     st.space("stretch")
     widgets.draw(visit, WholeNumber("seed", "Seed"))
-    export_button(visit, "Download a worksheet with its answer key", "worksheet.html")
+    export_button(visit, "Download a worksheet", "worksheet.html")
+    export_button(visit, "Its answer key", "answer-key.html")
 show_open_view(visit, tools)

@@ -15,7 +15,7 @@ import lm
 from ngram_explorer.arrivals import Role
 from ngram_explorer.exports.report import report
 from ngram_explorer.exports.script import script_and_text
-from ngram_explorer.exports.worksheet import questions, worksheet
+from ngram_explorer.exports.worksheet import answer_key, questions, scrap, worksheet
 from tests.visits import trained, upload, visit_to
 
 TESTS = Path(__file__).parent
@@ -29,6 +29,13 @@ def test_a_worksheet_has_the_right_answers_and_follows_its_seed():
     assert answers[5].startswith("1 × 0.667 × 1 = 0.6667.")
     first, again, other = (worksheet(visit_to(seed=seed).experiment) for seed in (1, 1, 2))
     assert first == again != other
+
+
+def test_the_answers_are_in_the_key_and_not_in_the_worksheet():
+    experiment = visit_to(seed=3).experiment
+    sheet, key = html.unescape(worksheet(experiment)), html.unescape(answer_key(experiment))
+    for each in questions(scrap(experiment), 3):
+        assert (each.ask in sheet, each.answer in sheet, each.answer in key) == (True, False, True)
 
 
 def table_with_held_out_text():

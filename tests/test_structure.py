@@ -37,6 +37,7 @@ APP_LAYERS = [
     "views",
     "visit exports",
     "arrivals lessons",
+    "rooms",
     "live",
     "layout",
     "server launcher",

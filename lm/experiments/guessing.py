@@ -1,15 +1,18 @@
 """The guessing game: people and a model each guess the next token of held-out text, under one rule."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lm.arrays import Floats, Ints, largest
 from lm.model import Model
+from lm.scoring import surprisal
 from lm.seeds import generator
+from lm.spelling import spell, unspell
 from lm.text.encoded import Text
-from lm.text.vocabulary import Marker
+from lm.text.vocabulary import UNK, Marker
 
 
 @dataclass(frozen=True)
@@ -59,3 +62,42 @@ class Game:
         self.people_points = sum(map(Round.is_right, self.rounds, self.guesses))
         self.model_points = sum(each.is_right(each.model_guess) for each in self.rounds)
         self.is_over = len(self.rounds) == len(positions)
+
+
+class Votes:
+    """A class as a language model: a token's probability is its share of the votes.
+
+    >>> votes = Votes({"cat": 3, "dog": 1})
+    >>> votes.guess, votes.probability("cat"), votes.probability("eel")
+    ('cat', 0.75, 0.0)
+    """
+
+    def __init__(self, by_spelling: Mapping[str, int]) -> None:
+        self._counts = Counter(by_spelling)  # see `lm.spelling`, which keeps "<eos>" apart from the marker
+        self.total = self._counts.total()
+
+    def probability(self, token: str) -> float:
+        return self._counts[spell(token)] / self.total if self.total else 0.0
+
+    @property
+    def ranking(self) -> list[str]:
+        """Likeliest first. A tie goes by the order of a vocabulary, as it does for a model."""
+        tokens = map(unspell, self._counts)
+        return sorted(tokens, key=lambda token: (-self.probability(token), isinstance(token, Marker), token))
+
+    @property
+    def guess(self) -> str:
+        return next(iter(self.ranking), UNK)
+
+
+def losses(rounds: Sequence[Round], votes: Sequence[Votes]) -> tuple[float, float] | None:
+    """The class's loss and the model's, over the rounds whose truth is in the vocabulary. Nothing is smoothed."""
+    pairs = [
+        (voted.probability(played.truth), played.truth_probability)
+        for played, voted in zip(rounds, votes, strict=True)
+        if played.truth_rank
+    ]
+    if not pairs:
+        return None
+    people, model = surprisal(np.array(pairs)).mean(axis=0).tolist()
+    return people, model

@@ -1,4 +1,4 @@
-"""A pencil-and-paper worksheet on a scrap of the current corpus, with its answer key."""
+"""A pencil-and-paper worksheet on a scrap of the current corpus, and its answer key."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -126,12 +126,21 @@ def questions(model: lm.NgramModel, seed: int) -> list[Question]:
 
 
 def worksheet(experiment: Experiment) -> str:
+    return _sheet(experiment, "Worksheet", has_answers=False)
+
+
+def answer_key(experiment: Experiment) -> str:
+    return _sheet(experiment, "Answer key", has_answers=True)
+
+
+def _sheet(experiment: Experiment, kind: str, has_answers: bool) -> str:
     model, settings = scrap(experiment), experiment.settings
     text = model.training
     lines = [" ".join(token_labels(text.vocab, text.ids[start:stop])) for start, stop in pairwise(text.edges)]
     return render(
         "worksheet.html",
-        title="Worksheet: a language model by hand",
+        title=f"{kind}: a language model by hand",
+        has_answers=has_answers,
         corpus=corpora.source(settings.texts.corpus).title,
         seed=settings.draw.seed,
         lines=list(enumerate(lines, start=1)),

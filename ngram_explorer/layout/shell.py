@@ -7,7 +7,7 @@ import streamlit as st
 
 from lm.errors import InputError
 from ngram_explorer import streamlit_patches
-from ngram_explorer.layout import widgets
+from ngram_explorer.layout import room_badge, widgets
 from ngram_explorer.layout.file_choices import ask_about_arrival
 from ngram_explorer.layout.training import show_progress
 from ngram_explorer.layout.widgets import current_session, message
@@ -36,6 +36,7 @@ def run(pages: dict[str, list[Any]]) -> None:
     with post:
         posted = components.post()(key="inbox", on_messages_change=lambda: None).get("messages")
     refusal = st.container(key="refusal")  # always there, so that a message does not rebuild what is below it
+    badge = st.container(key="room-badge", horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
     with st.spinner("Counting…", show_time=True):
         session.catch_up(posted)
         if visit.page != page.title:
@@ -48,6 +49,8 @@ def run(pages: dict[str, list[Any]]) -> None:
         if problem:
             with refusal:
                 message(problem, is_error=True)
+        with badge:
+            room_badge.draw(visit)
         try:
             page.run()
         except StillTrainingError as still:
@@ -55,6 +58,8 @@ def run(pages: dict[str, list[Any]]) -> None:
         except InputError as error:
             message(str(error), is_error=True)
             _offer_remedy(error)
+        with badge:
+            room_badge.follow_view(session, page.url_path)
         if session.arrival:
             ask_about_arrival(session)
     with post:

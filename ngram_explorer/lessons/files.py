@@ -17,11 +17,15 @@ from ngram_explorer.storage import corpora
 from ngram_explorer.views.catalogue import VIEWS
 
 OWN_CORPUS = "current"  # as a lesson's corpus: whichever the visitor has loaded
+OF_THE_TEXT = names_in("texts", "reading", "held_reading")  # what such a lesson takes from the visitor
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _LESSON_KEYS = {"format": int, "title": str, "minutes": int, "summary": str, "settings": dict, "step": list}
+_LESSON_KEYS |= {"homework": bool}
 _STEP_KEYS = {"title": str, "text": str, "view": str, "predict": str, "reveal": str, "hide_view": bool}
 _STEP_KEYS |= {"settings": dict, "values": dict, "answer": dict, "controls": list}
-_MARKDOWN_KEYS = ("summary", "text", "predict", "reveal")
+_STEP_KEYS |= {"choices": list, "correct": int, "explain": str}
+_MARKDOWN_KEYS = ("summary", "text", "predict", "reveal", "explain")
+_MOST_CHOICES = 8
 _KIND_NAMES = {
     int: "a whole number",
     str: "text in quotes",
@@ -74,13 +78,20 @@ class Step:
     hide_view: bool = False  # until the class has predicted
     values: dict[str, Any] = field(default_factory=dict)
     answer: dict[str, Any] | None = None
+    choices: list[str] = field(default_factory=list)  # answers to `predict`
+    correct: int | None = None  # the right choice, counted from 1
+    explain: str = ""  # a further question, to be answered in words
     controls: list[str] | None = None  # the settings whose controls are shown; None: all that the view has
     uses_own_corpus: bool = False
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.predict or self.answer)
 
     def settings_for(self, visitors: Settings) -> Settings:
         if not self.uses_own_corpus:
             return self.settings
-        return self.settings.changed(visitors.values(names_in("texts", "reading", "held_reading")))
+        return self.settings.changed(visitors.values(OF_THE_TEXT))
 
 
 @dataclass(frozen=True)
@@ -91,11 +102,18 @@ class Lesson:
     minutes: int | None
     summary: str
     steps: list[Step]
+    is_homework: bool = False
 
 
 def lesson_files() -> dict[str, Path]:
     folders = [folder / "lessons" for folder in corpora.folders()]
     return {path.stem: path for folder in folders for path in sorted(folder.glob("[!.]*.toml"))}
+
+
+def lesson_called(key: str) -> Lesson:
+    if path := lesson_files().get(key):
+        return read_lesson(path)
+    raise InputError(f"There is no lesson called “{key}” on this server.")
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -111,7 +129,8 @@ def read_lesson(path: Path) -> Lesson:
         raise head.mistake("Each step must start with [[step]] on a line of its own.", "step")
     _check_settings(table.get("settings", {}), head, table["format"])
     steps = [_step(step, passage, table) for step, passage in zip(table["step"], passages, strict=True)]
-    return Lesson(path.stem, head, table["title"], table.get("minutes"), table.get("summary", ""), steps)
+    minutes, summary = table.get("minutes"), table.get("summary", "")
+    return Lesson(path.stem, head, table["title"], minutes, summary, steps, table.get("homework", False))
 
 
 def _parse(path: Path) -> tuple[str, dict[str, Any]]:
@@ -169,6 +188,17 @@ def _check_settings(values: dict[str, Any], passage: Passage, version: int) -> N
             raise passage.mistake(str(error), "settings", name) from None
 
 
+def _check_choices(table: dict[str, Any], passage: Passage) -> None:
+    choices = table.get("choices", [])
+    if "choices" in table:
+        if not 2 <= len(choices) <= _MOST_CHOICES or not all(isinstance(each, str) and each for each in choices):
+            raise passage.mistake(f"choices must be a list of 2 to {_MOST_CHOICES} texts in quotes.", "choices")
+        if "answer" in table or "predict" not in table:
+            raise passage.mistake("A step with choices needs predict, and cannot have a numeric answer.", "choices")
+    if "correct" in table and not 1 <= table["correct"] <= len(choices):
+        raise passage.mistake("correct must be the number of one of the choices, counted from 1.", "correct")
+
+
 def _step(table: dict[str, Any], passage: Passage, lesson: dict[str, Any]) -> Step:
     table = _checked(table, passage, _STEP_KEYS, required=("title", "text", "view"))
     if view_today(table["view"]) not in VIEWS:
@@ -177,7 +207,9 @@ def _step(table: dict[str, Any], passage: Passage, lesson: dict[str, Any]) -> St
     for name, request in values.items():
         if not isinstance(request, dict) or str(request.get("compute")) not in COMPUTATIONS:
             raise passage.mistake(f"{name} needs compute = one of: {', '.join(COMPUTATIONS)}.", name)
-    for name in PLACEHOLDER.findall(" ".join(table.get(key, "") for key in _MARKDOWN_KEYS)):
+    _check_choices(table, passage)
+    texts = [*(table.get(key, "") for key in _MARKDOWN_KEYS), *table.get("choices", [])]
+    for name in PLACEHOLDER.findall(" ".join(texts)):
         if name not in values:
             raise passage.mistake(f"{{{{{name}}}}} is not among this step's values.", name)
     _check_settings(table.get("settings", {}), passage, lesson["format"])

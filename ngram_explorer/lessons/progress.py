@@ -2,14 +2,25 @@
 
 from urllib.parse import parse_qsl, urlencode
 
-from ngram_explorer.lessons.files import Lesson, Step
+from ngram_explorer.lessons.files import OF_THE_TEXT, Lesson, Step
 from ngram_explorer.state import links
 from ngram_explorer.state.changes import apply
 from ngram_explorer.state.fields import written
-from ngram_explorer.state.settings import DEFAULTS, Changes, Settings, names_in
+from ngram_explorer.state.settings import DEFAULTS, Changes, Settings
+from ngram_explorer.storage.visitors import Visitor
 from ngram_explorer.visit import Visit
 
 _OF_A_STEP = ("adjusted", "revealed", "answer")
+
+
+def step_as_left(visitor: Visitor, lesson: Lesson, number: int) -> Changes:
+    saved = visitor.recall("lesson", lesson.key) or {"steps": {}}
+    return DEFAULTS.values(_OF_A_STEP) | links.parsed(saved["steps"].get(str(number), {}))
+
+
+def adjusted_settings(step: Step, visitors: Settings) -> Settings:
+    adjusted = dict(parse_qsl(visitors.place.adjusted, keep_blank_values=True))
+    return step.settings_for(visitors).changed(links.parsed(adjusted))
 
 
 class Progress:
@@ -43,9 +54,8 @@ class Progress:
         self.go_to(1)
 
     def go_to(self, number: int) -> None:
-        saved = self.visit.visitor.recall("lesson", self.lesson.key) or {"steps": {}}
         number = min(max(number, 1), len(self.lesson.steps))
-        as_left = DEFAULTS.values(_OF_A_STEP) | links.parsed(saved["steps"].get(str(number), {}))
+        as_left = step_as_left(self.visit.visitor, self.lesson, number)
         self.visit.change({"lesson": self.lesson.key, "lesson_step": number, **as_left})
         self._save()
 
@@ -68,8 +78,13 @@ class Progress:
             visit.visitor.remember("lesson", key, {"at": self.number, "steps": steps})
 
     def link(self) -> Settings:
-        """For the class: this step as adjusted, with no answer, and with the visitor's text only if it uses that."""
-        text = names_in("texts", "reading", "held_reading") if self.step.uses_own_corpus else ()
+        """For the class: this step as adjusted, with no answer, and with the visitor's text only if it uses that.
+
+        Homework starts afresh, on each student's own text.
+        """
+        if self.lesson.is_homework:
+            return DEFAULTS.changed({"lesson": self.lesson.key})
+        text = OF_THE_TEXT if self.step.uses_own_corpus else ()
         return DEFAULTS.changed(self.settings.values(["lesson", "lesson_step", "adjusted", *text]))
 
 
@@ -85,8 +100,7 @@ class StepSettings:
 
     @property
     def settings(self) -> Settings:
-        adjusted = dict(parse_qsl(self._progress.settings.place.adjusted, keep_blank_values=True))
-        return self._start.changed(links.parsed(adjusted))
+        return adjusted_settings(self._progress.step, self._progress.settings)
 
     def change(self, changes: Changes) -> None:
         differences = apply(self.settings, changes).differences(self._start)

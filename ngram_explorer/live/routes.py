@@ -12,12 +12,18 @@ from starlette.routing import Route
 
 from lm.errors import InputError
 from ngram_explorer.exports.catalogue import EXPORTS
+from ngram_explorer.lessons.files import lesson_called
+from ngram_explorer.lessons.hand_in import hand_in
+from ngram_explorer.lessons.homework import Homework
 from ngram_explorer.live import incoming
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.rooms.catalogue import views_of
 from ngram_explorer.state import links
 from ngram_explorer.state.settings import Changes
+from ngram_explorer.storage import sentences
 from ngram_explorer.storage.visitors import Visitor
 from ngram_explorer.views.catalogue import VIEWS
+from ngram_explorer.views.view import View
 
 _PRIVATE = {"Cache-Control": "no-store", "Content-Encoding": "identity"}  # compressing a frame costs more than it saves
 
@@ -37,20 +43,28 @@ def _experiment(request: Request, own_groups: tuple[str, ...], moved: Changes) -
     return Experiment(settings, Visitor.of(request.cookies))
 
 
+def _view(request: Request) -> View:
+    name = request.path_params["view"]
+    if view := VIEWS.get(name) or views_of(Visitor.of(request.cookies)).get(name):
+        return view
+    raise InputError("There is no such view.")
+
+
 def _frame(request: Request) -> Response:
     """A step of a drag, without a rerun of the page."""
     try:
-        view, moved = VIEWS[request.path_params["view"]], dict(json.loads(request.query_params.get("moved", "{}")))
-    except (KeyError, ValueError, TypeError):
-        raise InputError("These are not a view and its sliders' values.") from None
+        moved = dict(json.loads(request.query_params.get("moved", "{}")))
+    except (ValueError, TypeError):
+        raise InputError("These are not the values of sliders.") from None
+    view = _view(request)
     return JSONResponse(view.frame(_experiment(request, view.owns, moved), moved), headers=_PRIVATE)
 
 
 def _csv(request: Request) -> Response:
-    if view := VIEWS.get(request.path_params["view"]):
-        experiment = _experiment(request, view.owns, {})
-        if cell := view.panel(experiment).cells.get(request.path_params["cell"]):
-            return Response(cell.draw(experiment).to_csv(), media_type="text/csv", headers=_PRIVATE)
+    view = _view(request)
+    experiment = _experiment(request, view.owns, {})
+    if cell := view.panel(experiment).cells.get(request.path_params["cell"]):
+        return Response(cell.draw(experiment).to_csv(), media_type="text/csv", headers=_PRIVATE)
     raise InputError("There is no such table.")
 
 
@@ -58,8 +72,23 @@ def _export(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in EXPORTS:
         raise InputError("There is no such download.")
+    return _attachment(name, EXPORTS[name](_experiment(request, ("learning",), {})))
+
+
+def _hand_in(request: Request) -> Response:
+    homework = Homework(Visitor.of(request.cookies), lesson_called(request.path_params["lesson"]))
+    return _attachment("hand-in.html", hand_in(homework, str(request.url).partition("live/hand-in/")[0]))
+
+
+def _class_corpus(request: Request) -> Response:
+    if (room := Visitor.of(request.cookies).room) and (data := sentences.as_file(room)):
+        return _attachment(sentences.FILE_NAME, data)
+    raise InputError("There is no approved sentence to download.")
+
+
+def _attachment(name: str, content: str | bytes) -> Response:
     headers = _PRIVATE | {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(EXPORTS[name](_experiment(request, ("learning",), {})), 200, headers, "application/octet-stream")
+    return Response(content, 200, headers, "application/octet-stream")
 
 
 @functools.cache
@@ -72,12 +101,14 @@ def _plotly(request: Request) -> Response:
     return Response(compressed_plotly(), media_type="text/javascript", headers=headers)
 
 
-def routes(base_path: str) -> list[Route]:
-    prefix = f"/{base_path.strip('/')}".rstrip("/") + "/live"
+def routes(base: str) -> list[Route]:
+    prefix = f"{base}/live"
     return [
         Route(prefix + "/plotly.js", _plotly),
         Route(prefix + "/upload", incoming.receive, methods=["POST"]),
         Route(prefix + "/export/{name}", _refusing(_export)),
+        Route(prefix + "/hand-in/{lesson}", _refusing(_hand_in)),
+        Route(prefix + "/room/corpus", _refusing(_class_corpus)),
         Route(prefix + "/{view}/frame", _refusing(_frame)),
         Route(prefix + "/{view}/{cell}.csv", _refusing(_csv)),
     ]

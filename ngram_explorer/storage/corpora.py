@@ -1,4 +1,4 @@
-"""Find a text by its key: a built-in, a file that a teacher has dropped in, or an upload."""
+"""Find a text by its key: a built-in, a file that a teacher has dropped in, an upload, or a room's sentences."""
 
 import functools
 import os
@@ -7,6 +7,8 @@ from pathlib import Path
 from lm.errors import InputError
 from lm.reading import MAX_TEXT_BYTES, SUFFIXES
 from ngram_explorer.paths import DATA
+from ngram_explorer.storage import sentences
+from ngram_explorer.storage.rooms import ROOM_PREFIX, Room
 from ngram_explorer.storage.sources import File, GoneError, Source
 from ngram_explorer.storage.store import store
 
@@ -46,6 +48,8 @@ def catalogue() -> dict[str, str]:
 def source(key: str) -> Source:
     if key.startswith(UPLOAD_PREFIX):
         return store().open_text(key.removeprefix(UPLOAD_PREFIX))
+    if key.startswith(ROOM_PREFIX):
+        return sentences.corpus(key.removeprefix(ROOM_PREFIX))
     if key == "python":
         return _python_reference()
     if key in BUILT_IN:
@@ -55,10 +59,20 @@ def source(key: str) -> Source:
     raise GoneError(f"This link names a corpus, “{key.removeprefix(FILE_PREFIX)}”, that is not on this server.")
 
 
+def is_private(key: str) -> bool:
+    """Only those who are given its key can read it."""
+    return key.startswith((UPLOAD_PREFIX, ROOM_PREFIX))
+
+
+def private_title(key: str) -> str | None:
+    """None if there is no such private text."""
+    if key.startswith(ROOM_PREFIX):
+        return sentences.TITLE if Room.with_id(key.removeprefix(ROOM_PREFIX)) else None
+    return store().title_of(key.removeprefix(UPLOAD_PREFIX)) if is_private(key) else None
+
+
 def exists(key: str) -> bool:
-    if key.startswith(UPLOAD_PREFIX):
-        return store().title_of(key.removeprefix(UPLOAD_PREFIX)) is not None
-    return key in catalogue()
+    return private_title(key) is not None if is_private(key) else key in catalogue()
 
 
 def lesson_test_sentences() -> Source:

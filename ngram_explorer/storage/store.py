@@ -1,4 +1,4 @@
-"""The one SQLite file that holds what visitors bring: their texts, and small notes such as their place in a lesson."""
+"""The one SQLite file that holds what visitors bring: their texts, their rooms, and small notes."""
 
 import functools
 import json
@@ -8,7 +8,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -21,9 +21,8 @@ from lm.reading.limits import MEGABYTE
 from ngram_explorer.labels import megabytes
 from ngram_explorer.storage.sources import File, GoneError, Source
 
-FORMAT = 1
 FILE_NAME = "store.sqlite3"
-_SCHEMA = f"""
+_TEXTS_AND_NOTES = """
 CREATE TABLE texts (id TEXT PRIMARY KEY, owner TEXT NOT NULL, title TEXT NOT NULL, weight INTEGER NOT NULL,
                     opened REAL NOT NULL);
 CREATE INDEX texts_by_owner ON texts (owner);
@@ -32,8 +31,25 @@ CREATE TABLE files (text TEXT NOT NULL REFERENCES texts ON DELETE CASCADE, posit
                     options TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (text, position));
 CREATE TABLE notes (visitor TEXT NOT NULL, topic TEXT NOT NULL, value TEXT NOT NULL, opened REAL NOT NULL,
                     PRIMARY KEY (visitor, topic));
-PRAGMA user_version = {FORMAT};
 """
+_ROOMS = """
+CREATE TABLE rooms (id TEXT PRIMARY KEY, owner TEXT NOT NULL UNIQUE, code TEXT NOT NULL UNIQUE,
+                    invitation TEXT NOT NULL UNIQUE, is_locked INTEGER NOT NULL, activity TEXT NOT NULL,
+                    explored TEXT NOT NULL, opened REAL NOT NULL);
+CREATE TABLE phones (room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE, visitor TEXT NOT NULL,
+                     is_teachers INTEGER NOT NULL, PRIMARY KEY (room, visitor));
+CREATE INDEX phones_by_visitor ON phones (visitor);
+CREATE TABLE sentences (id INTEGER PRIMARY KEY AUTOINCREMENT, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+                        phone TEXT NOT NULL, receipt TEXT NOT NULL, text TEXT NOT NULL, state TEXT NOT NULL,
+                        UNIQUE (room, phone, receipt));
+CREATE TABLE polls (id INTEGER PRIMARY KEY AUTOINCREMENT, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+                    activity TEXT NOT NULL, name TEXT NOT NULL, question TEXT NOT NULL, turn INTEGER NOT NULL,
+                    is_revealed INTEGER NOT NULL, is_shown INTEGER NOT NULL, UNIQUE (room, activity, name));
+CREATE TABLE votes (id INTEGER PRIMARY KEY AUTOINCREMENT, poll INTEGER NOT NULL REFERENCES polls ON DELETE CASCADE,
+                    phone TEXT NOT NULL, answer TEXT NOT NULL, state TEXT NOT NULL, UNIQUE (poll, phone));
+"""
+_ADDED_BY_EACH_FORMAT = (_TEXTS_AND_NOTES, _ROOMS)
+FORMAT = len(_ADDED_BY_EACH_FORMAT)
 _HOUR, _DAY = 3600, 86_400
 _LEAST_WEIGHT = 16 * 1024  # of a file, so that the limits also bound their number
 _MOST_TEXTS = 200  # for each visitor
@@ -52,8 +68,8 @@ class Store:
 
     def __init__(self, folder: Path | None, limits: Limits, clock: Callable[[], float] = time.time) -> None:
         """With no folder, nothing is written to disk."""
-        self.is_on_disk, self.limits, self._clock = folder is not None, limits, clock
-        self._lock, self._tidied = threading.RLock(), 0.0
+        self.is_on_disk, self.limits, self.clock = folder is not None, limits, clock
+        self._lock, self._tidied, self._is_in_transaction = threading.RLock(), 0.0, False
         try:
             if folder:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -75,38 +91,48 @@ class Store:
             self._database.execute(f"PRAGMA {pragma}")
         (page,) = self._database.execute("PRAGMA page_size").fetchone()
         self._database.execute(f"PRAGMA max_page_count = {(self.limits.in_all + _NOTES_IN_ALL) // page}")
-        if not found:
-            self._database.executescript(f"BEGIN IMMEDIATE; {_SCHEMA} COMMIT;")
+        if missing := "".join(_ADDED_BY_EACH_FORMAT[found:]):
+            self._database.executescript(f"BEGIN IMMEDIATE; {missing} PRAGMA user_version = {FORMAT}; COMMIT;")
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """No other thread uses the store meanwhile. One inside another is saved with it, or not at all."""
         with self._lock:
-            if self._clock() - self._tidied > _HOUR:
+            if self.clock() - self._tidied > _HOUR:
                 self.tidy()
+            is_outermost, self._is_in_transaction = not self._is_in_transaction, True
             try:
-                with self._database:
+                with self._database if is_outermost else nullcontext():
                     yield self._database
             except sqlite3.OperationalError as error:
                 raise InputError(f"The server could not save this: {error}. Tell whoever runs it.") from None
+            finally:
+                self._is_in_transaction = not is_outermost
 
     def tidy(self) -> None:
         """Delete what has gone unopened for too long."""
-        self._tidied = self._clock()
-        with self._transaction() as database:
-            for table in ("texts", "notes"):
+        self._tidied = self.clock()
+        with self.transaction() as database:
+            for table in ("texts", "notes", "rooms"):
                 database.execute(f"DELETE FROM {table} WHERE opened < ?", [self._tidied - self.limits.days * _DAY])
+
+    def keep_longer(self, table: str, row_id: str, opened: float) -> None:
+        """A text or a room has been opened, and is now kept for another `limits.days`."""
+        if self.clock() - opened > _HOUR:
+            with self.transaction() as database:
+                database.execute(f"UPDATE {table} SET opened = ? WHERE id = ?", [self.clock(), row_id])
 
     def add_text(self, owner: str, source: Source) -> str:
         """The text's unguessable id. The same files, read in the same way, keep the id that they have."""
         weight = sum(max(_LEAST_WEIGHT, file.size) for file in source.files)
-        with self._transaction() as database:
+        with self.transaction() as database:
             own = self.texts_of(owner)
             for text_id, earlier in own.items():
                 if earlier == source:
                     return text_id
             self._require_room(owner, weight, len(own))
             text_id = secrets.token_urlsafe(16)
-            row = [text_id, owner, source.title, weight, self._clock()]
+            row = [text_id, owner, source.title, weight, self.clock()]
             database.execute("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", row)
             for position, file in enumerate(source.files):
                 options = json.dumps(asdict(file.options))
@@ -131,16 +157,15 @@ class Store:
 
     def open_text(self, text_id: str) -> Source:
         """The text, which is now kept for another `limits.days`."""
-        with self._transaction() as database:
+        with self.transaction() as database:
             found = database.execute("SELECT title, opened FROM texts WHERE id = ?", [text_id]).fetchone()
             if not found:
                 raise self._gone()
-            if self._clock() - found[1] > _HOUR:
-                database.execute("UPDATE texts SET opened = ? WHERE id = ?", [self._clock(), text_id])
+            self.keep_longer("texts", text_id, found[1])
             return self._source(text_id, found[0])
 
     def title_of(self, text_id: str) -> str | None:
-        with self._transaction() as database:
+        with self.transaction() as database:
             found = database.execute("SELECT title FROM texts WHERE id = ?", [text_id]).fetchone()
         return found[0] if found else None
 
@@ -162,7 +187,7 @@ class Store:
         return Source(title, tuple(files))
 
     def _bytes(self, text_id: str, position: int) -> bytes:
-        with self._transaction() as database:
+        with self.transaction() as database:
             found = database.execute("SELECT data FROM files WHERE text = ? AND position = ?", [text_id, position])
             for (data,) in found.fetchall():
                 return data
@@ -178,32 +203,32 @@ class Store:
         )
 
     def delete_text(self, owner: str, text_id: str) -> None:
-        with self._transaction() as database:
+        with self.transaction() as database:
             database.execute("DELETE FROM texts WHERE id = ? AND owner = ?", [text_id, owner])
 
     def note(self, visitor: str, topic: str) -> Any:
         """What was last noted, or None."""
-        with self._transaction() as database:
+        with self.transaction() as database:
             where, key = "WHERE visitor = ? AND topic = ?", [visitor, topic]
             found = database.execute(f"SELECT value, opened FROM notes {where}", key).fetchone()
-            if found and self._clock() - found[1] > _HOUR:
-                database.execute(f"UPDATE notes SET opened = ? {where}", [self._clock(), *key])
+            if found and self.clock() - found[1] > _HOUR:
+                database.execute(f"UPDATE notes SET opened = ? {where}", [self.clock(), *key])
         return json.loads(found[0]) if found else None
 
     def topics(self, visitor: str) -> list[str]:
-        with self._transaction() as database:
+        with self.transaction() as database:
             return [topic for (topic,) in database.execute("SELECT topic FROM notes WHERE visitor = ?", [visitor])]
 
     def set_note(self, visitor: str, topic: str, value: object) -> None:
         written = json.dumps(value)
-        with self._transaction() as database:
+        with self.transaction() as database:
             (others,) = database.execute(
                 "SELECT total(length(topic) + length(value)) FROM notes WHERE visitor = ? AND topic != ?",
                 [visitor, topic],
             ).fetchone()
             if others + len(written) > _NOTES_EACH:
                 raise InputError("The server cannot remember any more for this browser. Use a private window.")
-            database.execute("REPLACE INTO notes VALUES (?, ?, ?, ?)", [visitor, topic, written, self._clock()])
+            database.execute("REPLACE INTO notes VALUES (?, ?, ?, ?)", [visitor, topic, written, self.clock()])
 
 
 def _options(written: str) -> ReadOptions:

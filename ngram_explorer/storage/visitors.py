@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ngram_explorer.storage import corpora
+from ngram_explorer.storage import corpora, sentences
 from ngram_explorer.storage.corpora import UPLOAD_PREFIX
+from ngram_explorer.storage.rooms import Room
 from ngram_explorer.storage.sources import Source
 from ngram_explorer.storage.store import store
 
@@ -25,6 +26,11 @@ class Visitor:
         known = cookies.get(COOKIE, "")
         return cls(known if _ID.fullmatch(known) else secrets.token_urlsafe(24))
 
+    @property
+    def room(self) -> Room | None:
+        """The one that they have started."""
+        return Room.owned_by(self.id)
+
     def keep(self, source: Source) -> str:
         """Store an upload, and return its key."""
         return UPLOAD_PREFIX + store().add_text(self.id, source)
@@ -39,14 +45,15 @@ class Visitor:
         """What there is to choose from: everyone's corpora, their own, and those that a link has shown them."""
         titles = corpora.catalogue()
         opened = [topic.removeprefix("text ") for topic in store().topics(self.id)]
-        for key in dict.fromkeys([*self.texts(), *opened, *in_use]):
-            if key.startswith(UPLOAD_PREFIX) and (title := store().title_of(key.removeprefix(UPLOAD_PREFIX))):
+        written = [room.corpus] if (room := self.room) and sentences.tally(room).approved else []
+        for key in dict.fromkeys([*self.texts(), *written, *opened, *in_use]):
+            if title := corpora.private_title(key):
                 numbered = (f"{title} ({copy})" if copy > 1 else title for copy in range(1, len(titles) + 2))
                 titles[key] = next(each for each in numbered if each not in titles.values())
         return titles | {key: "(no longer available)" for key in in_use if key not in titles}
 
     def recall(self, kind: str, subject: str) -> Any:
-        """`kind` is "text", "looks" or "game", for a corpus's key; "lesson", for a lesson's; or "pin"."""
+        """`kind` is "text", "looks" or "game", of a corpus; "lesson" or "homework", of a lesson; or "pin"."""
         return store().note(self.id, f"{kind} {subject}")
 
     def remember(self, kind: str, subject: str, value: object) -> None:

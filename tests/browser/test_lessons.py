@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 from ngram_explorer.lessons.checking import step_values
 from ngram_explorer.lessons.files import lesson_files, read_lesson
-from tests.browser.tab import INPUTS
+from tests.browser.tab import INPUTS, as_file
 
 
 @pytest.mark.parametrize("key", ["counting", "probabilities", "chatbots", "textbook"])
@@ -63,3 +65,42 @@ def test_a_broken_lesson_is_reported_with_its_line(tab, drop_folder):
     broken.unlink()
     expect(tab.page.locator(".message")).to_contain_text("mine.toml, line 7: There is no view 'heatmop'")
     expect(tab.button("Start")).to_have_count(len(lesson_files()))
+
+
+def test_homework_outlives_a_reload_and_goes_into_one_file(tab, new_tab, tmp_path):
+    text, essay = tab.page.locator("[class*=st-key-lesson-text]"), "A <b>log</b> of *mine*.\nIt has two lines."
+    tab.open("lessons?v=2&lesson=homework")
+    tab.upload(as_file("log.txt", "".join(f"We saw {n % 7} ships and {n % 5} whales today.\n" for n in range(60))))
+    tab.page.get_by_label("Your answer").fill(essay)
+    tab.reload()  # before it was sent
+    expect(tab.page.get_by_label("Your answer")).to_have_value(essay)
+    tab.press("Next")
+    size = int(re.search(r"vocabulary of (\d+)", text.inner_text())[1])
+    tab.page.get_by_label("Your number").fill(str(size * size))
+    expect(text).to_contain_text("Right")
+    tab.page.get_by_label("Your explanation").fill("Saw always follows we.")
+    tab.press("Next")
+    tab.press("Next")
+    expect(tab.page.locator(".live-panel")).to_have_count(0)
+    text.get_by_text("Infinite").click()
+    expect(tab.page.locator(".live-panel")).to_have_count(1)
+
+    tab.page.evaluate("localStorage.clear()")
+    tab.open("lessons?v=2&lesson=homework&revealed=1")  # the teacher's link again, which names no text
+    expect(tab.page.get_by_label("Your answer")).to_have_value(essay)
+    assert tab.query["corpus"].startswith("upload:")
+    expect(tab.button("Show the answer")).to_have_count(0)
+    tab.button("Hand in").click()
+    tab.button("Download the hand-in file").click()
+    expect(tab.page.locator(".message")).to_contain_text("Type your name first")
+    tab.page.get_by_label("Your name").fill("Zoë <i>")
+    (tmp_path / "handed.html").write_bytes(tab.download(tab.button("Download the hand-in file")))
+    assert tab.downloaded == "homework_Zoë-i.html"
+
+    reader = new_tab().page
+    reader.goto((tmp_path / "handed.html").as_uri())
+    expect(reader.locator("h1")).to_have_text("Homework: your own text: Zoë <i>")
+    expect(reader.locator("blockquote")).to_have_text([essay, str(size * size), "Saw always follows we.", "Infinite"])
+    expect(reader.locator("body")).to_contain_text("Steps with a question still open: 3, 4, 5, 6.")
+    expect(reader.locator("p", has_text="Settings: log.txt · words · lowercase on")).to_have_count(6)
+    expect(reader.locator(".js-plotly-plot .heatmaplayer image").first).to_be_attached()
