@@ -12,15 +12,24 @@ import numpy as np
 import pytest
 
 import lm
+from ngram_explorer.lessons.files import read_lesson
+from ngram_explorer.lessons.homework import Homework
 from ngram_explorer.results.corpus import read
 from ngram_explorer.results.data import count_up_to
+from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.rooms import guess, guess_view, predict
+from ngram_explorer.rooms.guess import RoomGame
+from ngram_explorer.storage import corpora, polls, rooms, sentences, visitors
 from ngram_explorer.storage import store as storage
 from ngram_explorer.storage.cache import CACHE, MEGABYTE, Cache, weigh
+from ngram_explorer.storage.rooms import Room
 from ngram_explorer.storage.sources import GoneError, Source
 from ngram_explorer.storage.store import FILE_NAME, Limits, Store
+from ngram_explorer.storage.visitors import Visitor
 from tests.visits import upload, visit_to
 
 DAY = 86_400
+STORED = Path(__file__).parent / "stored"
 
 
 def megabyte(letter):
@@ -154,8 +163,45 @@ def test_a_store_that_cannot_be_read_is_left_alone(tmp_path, damage):
 
 def test_a_format_1_store_opens_whole(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
-        database.executescript((Path(__file__).parent / "stored" / "store-1.sql").read_text())
+        database.executescript((STORED / "store-1.sql").read_text())
     store = Store(tmp_path, Limits(), clock=lambda: 1e9)
     ((key, source),) = store.texts_of("owner").items()
     assert read(store.open_text(key)).documents == ["one two", "three four"]
     assert (source.title, store.note("owner", f"text upload:{key}")) == ("a.csv", {"alphabet": "simple"})
+
+
+@pytest.fixture
+def stored(tmp_path, monkeypatch):
+    """Make a stored guard the app's store."""
+
+    def restore(name):
+        with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
+            database.executescript((STORED / name).read_text(encoding="utf-8"))
+        restored = Store(tmp_path, Limits(), clock=lambda: 1e9)
+        for module in (rooms, visitors):
+            monkeypatch.setattr(module, "store", lambda: restored)
+        return restored
+
+    return restore
+
+
+def test_a_format_1_store_gains_rooms_which_expire_like_texts(stored):
+    store = stored("store-1.sql")
+    Room.start("owner").admit("phone")
+    assert (Room.owned_by("owner").phones(), len(store.texts_of("owner"))) == (["phone"], 1)
+    store.clock = lambda: 1e9 + 91 * DAY
+    assert (Room.owned_by("owner"), rooms.select("SELECT * FROM phones")) == (None, [])
+
+
+def test_a_format_2_store_opens_whole(stored):
+    stored("store-2.sql")
+    visit = visit_to("Room", visitor=Visitor("teacher"))
+    room = visit.visitor.room
+    assert (room.is_locked, room.phones(), room.explored["title"]) == (True, ["first", "second"], "Counts")
+    assert (read(corpora.source(room.corpus)).documents, sentences.tally(room)) == (["the cat sat"], (1, 1, 0))
+    assert predict.spread(polls.current(room)).data()["answer"].tolist() == ["0.5", "0.625"]
+    score = guess_view.view(room).frame(Experiment(RoomGame(visit, room).settings))["score"]
+    assert score["readouts"][0][:2] == ("The class", "1")
+    assert "You were right" in str(guess.screen(room, "first"))
+    homework = Homework(Visitor("first"), read_lesson(STORED / "lesson-2-homework.toml"))
+    assert (homework.name, homework.reply(1).answer, homework.unanswered()) == ("Zoë", "My own words.", [2, 3, 4, 5, 6])

@@ -1,6 +1,6 @@
 // What is typed is kept in the browser until Python says that it has saved the same text.
 
-const TYPING_DELAY_MS = 500;
+const TYPING_DELAY_MS = 900;
 const AGAIN_MS = 3000;
 
 class AnswerBox {
@@ -25,43 +25,44 @@ class AnswerBox {
 
   update(data, deliver) {
     Object.assign(this, { data, deliver });
-    if (this.draft === data.saved && !this.timerIsForTyping) {
-      this.draft = null;
-      this.stored((drafts) => drafts.removeItem(this.key));
-    }
-    const text = this.draft ?? data.saved;
-    if (this.input.value !== text) this.input.value = text;
-    if (!this.timer) this.send();
-    this.describe();
+    if (this.timer) this.show();
+    else this.send(); // a draft from before a reload
   }
 
   typed() {
-    this.draft = this.input.value;
+    Object.assign(this, { draft: this.input.value, isSent: false });
     this.stored((drafts) => drafts.setItem(this.key, this.draft));
-    this.later(TYPING_DELAY_MS);
-    this.describe();
+    this.sendAfter(TYPING_DELAY_MS);
+    this.show();
   }
 
-  later(delay) {
+  sendAfter(delay) {
     clearTimeout(this.timer);
-    this.timerIsForTyping = delay === TYPING_DELAY_MS;
     this.timer = setTimeout(() => this.send(), delay);
   }
 
   get isTooLong() {
-    return [...this.input.value].length > this.data.longest;
+    return [...(this.draft ?? "")].length > this.data.longest;
   }
 
   // The time makes each sending a change, also for a server that has restarted.
   send() {
-    this.timerIsForTyping = this.timer = clearTimeout(this.timer);
-    if (this.draft === null || this.isTooLong) return;
-    this.deliver("typed", { text: this.draft, at: Date.now() });
-    this.later(AGAIN_MS);
-    this.update(this.data, this.deliver);
+    this.timer = clearTimeout(this.timer);
+    if (this.draft !== null && !this.isTooLong) {
+      this.deliver("typed", { text: this.draft, at: Date.now() });
+      this.isSent = true;
+      this.sendAfter(AGAIN_MS);
+    }
+    this.show();
   }
 
-  describe() {
+  show() {
+    if (this.isSent && this.draft === this.data.saved) {
+      this.draft = null;
+      this.stored((drafts) => drafts.removeItem(this.key));
+    }
+    const text = this.draft ?? this.data.saved;
+    if (this.input.value !== text) this.input.value = text;
     this.note.role = this.isTooLong ? "alert" : null;
     this.note.textContent = this.isTooLong ? this.data.tooLong : this.draft !== null ? "Saving…" : this.data.saved && "Saved";
   }

@@ -25,7 +25,8 @@ def draw(visit: Visit) -> None:
         with box, st.container(width=520):
             room_controls.invitation(room, "small")
             with widgets.row():
-                st.page_link("pages/room.py", label="Go to the Room page")
+                if st.button("Go to the Room page"):
+                    st.switch_page("pages/room.py")
                 if room.activity is not Activity.EXPLORE:
                     widgets.button("Send this view to the phones", partial(room.choose, Activity.EXPLORE))
             with st.expander("Approve"):

@@ -65,7 +65,7 @@ def _bar(visit: Visit, room: Room) -> None:
         label_visibility="collapsed",
     )
     now = room.activity.value
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar-room"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="room-bar"):
         widgets.bind("activity", now, lambda new: room.choose(Activity(new)), choose, default=now)
         st.space("stretch")
         room_controls.lock_toggle(room)
@@ -108,7 +108,8 @@ def _guess(visit: Visit, room: Room) -> None:
         widgets.button("New game", game.start)
     if not game.is_on_the_teachers_text:
         widgets.message("This game keeps the text and the tokens that it began with. A new game takes those above.")
-    show(game, guess_view.view(room), tools)
+    with st.container(key="room-revealed" if poll.is_revealed else "room-voting"):
+        show(game, guess_view.view(room), tools)
 
 
 def _predict(visit: Visit, room: Room) -> None:

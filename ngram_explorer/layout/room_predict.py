@@ -9,7 +9,7 @@ from ngram_explorer.lessons.questions import Question
 from ngram_explorer.rooms import predict
 from ngram_explorer.storage import polls
 from ngram_explorer.storage.polls import Poll
-from ngram_explorer.storage.rooms import Activity
+from ngram_explorer.storage.rooms import Activity, Approval
 
 
 def follow(progress: Progress, question: Question) -> Poll | None:
@@ -43,5 +43,7 @@ def controls(progress: Progress, question: Question, poll: Poll | None) -> None:
         return
     label = "Hide the class's answers" if poll.is_shown else "Show the class's answers"
     widgets.button(label, partial(poll.show, not poll.is_shown), "class's answers")
+    if poll.is_shown and poll.counts(Approval.WAITING):
+        widgets.button("Approve them unread", poll.approve, type="tertiary")
     if poll.is_revealed:
         widgets.button("Erase them and ask again", partial(ask_afresh, poll), type="tertiary")

@@ -49,7 +49,7 @@ def _section(homework: Homework, number: int, address: str) -> _Section:
         section.verdict = _verdict(section.question, reply.answer)
         if step.hide_view and step.asks and not reply.answer.strip():
             raise InputError("It stays hidden until the question is answered.")
-        experiment = Experiment(adjusted_settings(step, visitors).only(view.owns))
+        experiment = Experiment(adjusted_settings(step, visitors).only(view.owns), homework.visitor)
         own = captions.changed(experiment.settings, names_in(*view.owns))
         section.settings = list(dict.fromkeys([*view.caption(experiment), *own]))
         section.cells = [cell for cell in view.frame(experiment).values() if cell["title"]]

@@ -12,8 +12,6 @@ from ngram_explorer.storage import polls, sentences
 from ngram_explorer.storage.polls import Poll
 from ngram_explorer.storage.rooms import Activity, Approval, Room
 
-_LAST_ID = 2**62
-
 
 def waiting_count(room: Room) -> int:
     poll = polls.current(room)
@@ -22,9 +20,9 @@ def waiting_count(room: Room) -> int:
 
 
 def approve_unread(room: Room) -> None:
-    sentences.approve(room, 0, _LAST_ID)
+    sentences.approve(room)
     if poll := polls.current(room):
-        poll.approve(0, _LAST_ID)
+        poll.approve()
 
 
 def decide(room: Room, action: str, first: int, last: int, poll_id: int) -> None:

@@ -31,7 +31,8 @@ _FROM_THE_CLASS, _FROM_THE_MODEL = 5, 3
 def _question(experiment: Experiment) -> Content:
     """As on the Guess page, but the keys are on the phones."""
     content, is_revealed = guess.question(experiment), experiment.once(Turn).revealed
-    return replace(content, lines=content.lines if is_revealed else content.lines[:1], actions=(), hint="")
+    lines = content.lines if is_revealed else [content.lines[0], [Span("Vote on your phone.", "remark")]]
+    return replace(content, lines=lines, actions=(), hint="")
 
 
 def _model_gives(experiment: Experiment, played: Round, tokens: Sequence[str]) -> list[float]:
@@ -43,9 +44,8 @@ def _model_gives(experiment: Experiment, played: Round, tokens: Sequence[str]) -
 
 
 def _votes(rounds: Sequence[Poll], experiment: Experiment) -> Content:
-    turn, title = experiment.once(Turn), "The class's votes and the model's probabilities"
-    if not (played := turn.revealed):
-        return Content(title, lines=[[Span("Vote on your phone. Both stay hidden until the reveal.", "remark")]])
+    turn = experiment.once(Turn)
+    played = turn.game.rounds[turn.number]
     poll, vocab = rounds[turn.number], experiment.data.vocab
     votes, shown = votes_in(poll), may_be_shown(poll)
     favourites = [*Votes(shown).ranking[:_FROM_THE_CLASS], *(vocab[each] for each in played.ranking[:_FROM_THE_MODEL])]
@@ -54,8 +54,11 @@ def _votes(rounds: Sequence[Poll], experiment: Experiment) -> Content:
     labels = [f"✓ {visible(token)}" if at == marked else visible(token) for at, token in enumerate(tokens)]
     people, model = list(map(votes.probability, tokens)), _model_gives(experiment, played, tokens)
     others, unread = votes.total - sum(shown[each] for each in by_spelling), votes.total - shown.total()
+    both = [Series("class", people, CLASS), Series("model", model, MODEL)]
+    drawn = bars(labels, both, "Probability", 1.1 * max(*people, *model) or 1, marked=marked)
+    drawn["layout"]["meta"]["labelSize"] = 20
     return Content(
-        title,
+        "The class's votes and the model's probabilities",
         sentences(
             f"Other tokens had {quantity(others, 'vote')} of {votes.total}." if others else "",
             "A word outside the vocabulary is ⟨unk⟩ until you approve it." if unread else "",
@@ -65,13 +68,7 @@ def _votes(rounds: Sequence[Poll], experiment: Experiment) -> Content:
             Readout("The class gave the truth", percent(people[marked]), CLASS),
             Readout("The model gave it", percent(model[marked]), MODEL),
         ],
-        bars(
-            labels,
-            [Series("class", people, CLASS), Series("model", model, MODEL)],
-            "Probability",
-            1.1 * max(*people, *model) or 1,
-            marked=marked,
-        ),
+        drawn,
         data=lambda: pd.DataFrame({"token": list(map(visible, tokens)), "class": people, "model": model}),
     )
 
@@ -101,12 +98,11 @@ def _panel(room: Room, experiment: Experiment) -> Panel:
         for poll, position in zip(rounds, game.positions, strict=False)
     ):
         raise InputError("The text has changed since this game began. Press New game.")
-    return Panel(
-        "question votes / score votes",
-        {"question": Cell(_question), "votes": Cell(partial(_votes, rounds)), "score": Cell(partial(_score, rounds))},
-        columns="1fr 1fr",
-        rows="minmax(0, 11fr) minmax(0, 9fr)",
-    )
+    cells = {"question": Cell(_question), "score": Cell(partial(_score, rounds))}
+    if not experiment.once(Turn).revealed:
+        return Panel("question score", cells, columns="2fr 1fr")
+    cells["votes"] = Cell(partial(_votes, rounds))
+    return Panel("question votes / score votes", cells, columns="1fr 1fr", rows="minmax(0, 1fr) minmax(0, 1fr)")
 
 
 def view(room: Room) -> View:

@@ -36,7 +36,7 @@ def code_screen(phone: str, notice: str = "") -> Screen:
     screen: Screen = [Heading("Join a room"), *([say(notice, "status")] if notice else [])]
     screen.append(Box("The code on the big screen", "Join", {"do": "enter"}, 20, "code"))
     if room := Room.last_joined_by(phone):
-        screen.append(Buttons([Button(f"Back to room {room.code}", {"do": "enter", "text": room.code})], "choices"))
+        screen.append(Buttons([Button(f"Back to room {room.code}", {"do": "enter", "code": room.code})], "choices"))
     return screen
 
 

@@ -8,7 +8,7 @@ from ngram_explorer.rooms import desk, explore, guess, joining, predict, write
 from ngram_explorer.rooms.limits import MESSAGES, one_line
 from ngram_explorer.rooms.screen import Aside, Heading, Message, Screen, say, waiting
 from ngram_explorer.storage import polls, sentences
-from ngram_explorer.storage.rooms import Activity, Role, Room
+from ngram_explorer.storage.rooms import LAST_ID, Activity, Role, Room
 
 Value = TypeVar("Value", int, str)
 _SCREENS = {
@@ -19,7 +19,7 @@ _SCREENS = {
     Activity.EXPLORE: explore.screen,
 }
 _VOTES = {Activity.GUESS: guess.vote, Activity.PREDICT: predict.vote}
-_NOT_IN = "You are not in that room. Your teacher may have deleted it."
+_NOT_IN = "You are not in that room, or your teacher has deleted it."
 UNREADABLE = "The server could not read that. Reload the page, and try again."
 
 
@@ -54,7 +54,7 @@ class Phone:
     def enter(self, message: Message, address: str) -> Room:
         if invitation := _field(message, "invitation", ""):
             return joining.enter_by_invitation(invitation, self.id)
-        return joining.enter_by_code(_field(message, "text", ""), self.id, address)
+        return joining.enter_by_code(_field(message, "text", "") or _field(message, "code", ""), self.id, address)
 
     def send(self, message: Message) -> None:
         """What was typed for one activity still arrives after the teacher has moved on to another."""
@@ -79,6 +79,6 @@ def _field(message: Message, name: str, default: Value) -> Value:
     value = message.get(name, default)
     if isinstance(value, str) and isinstance(default, str):
         return value.encode(errors="replace").decode()  # JSON can hold half of a character
-    if isinstance(value, int) and isinstance(default, int) and 0 <= value < 2**63:
+    if isinstance(value, int) and isinstance(default, int) and 0 <= value <= LAST_ID:
         return value
     raise InputError(UNREADABLE)

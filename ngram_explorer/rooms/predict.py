@@ -64,7 +64,8 @@ def screen(room: Room, phone: str) -> Screen:
     answered = f"You answered “{question.wording(own)}”." if own else ""
     if poll.is_revealed:
         is_right = own and question.is_right(own)
-        verdict = say(sentences("✓ Right." if is_right else "", answered or "You did not answer."), "status")
+        style = "status done" if is_right else "status"
+        verdict = say(sentences("✓ Right." if is_right else "", answered or "You did not answer."), style)
         return [*top, verdict, Words(spans(question.solution))]
     status = say(f"{answered} You can still change it.", "status done") if own else say("No answer yet.", "status")
     if question.choices:
@@ -80,10 +81,10 @@ def screen(room: Room, phone: str) -> Screen:
 
 def _bars(labels: list[str], sizes: list[int], right: list[bool], readouts: list[Readout]) -> Content:
     labels = [f"✓ {label}" if is_right else label for label, is_right in zip(labels, right, strict=True)]
-    drawn = bars(labels, [Series("phones", sizes, SERIES[0])], "Phones", 1.1 * max([1, *sizes]), decimals=0)
+    drawn = bars(labels, [Series("phones", sizes, SERIES[0])], "Phones", 1.15 * max([1, *sizes]), decimals=0)
     drawn["data"][0]["marker"]["color"] = [DRAW if is_right else SERIES[0] for is_right in right]
     drawn["layout"]["yaxis"]["visible"] = False  # each bar has its number
-    drawn["layout"]["xaxis"]["tickfont"] = {"size": 18}
+    drawn["layout"]["meta"]["labelSize"] = drawn["data"][0]["textfont"]["size"] = 22
     table = {"answer": labels, "phones": sizes}
     return Content(_TITLE, readouts=readouts, figure=drawn, data=lambda: pd.DataFrame(table))
 

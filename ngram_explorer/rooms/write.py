@@ -22,7 +22,7 @@ _NOTES: dict[str, str] = {Approval.WAITING: "Waiting for your teacher", Approval
 
 def screen(room: Room, phone: str) -> Screen:
     """A phone is shown its own sentences only."""
-    box = Box("Your teacher sees it first. Your name is not sent.", "Send", {"do": "write"}, LONGEST_TEXT, "prose")
+    box = Box("Your teacher sees it first, with no name.", "Send", {"do": "write"}, LONGEST_TEXT, "prose")
     own = [
         Item(each.text, _NOTES.get(each.state, "Your teacher left this one out"))
         for each in reversed(sentences.sent_by(room, phone))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lm.errors import InputError
-from ngram_explorer.storage.rooms import EVERYONE, Activity, Approval, Room, select
+from ngram_explorer.storage.rooms import EVERYONE, LAST_ID, Activity, Approval, Room, select
 
 MOST_KEPT = 100  # for each activity; those asked longest ago go first
 
@@ -61,7 +61,7 @@ class Poll:
     def counts(self, state: Approval | None = None) -> Counter[str]:
         return Counter({each.text: each.votes for each in self.answers() if state in (None, each.state)})
 
-    def approve(self, first: int, last: int) -> None:
+    def approve(self, first: int = 0, last: int = LAST_ID) -> None:
         """The answers that are waiting, from one id to another."""
         self._decide(Approval.APPROVED, "state = 'waiting' AND id BETWEEN ? AND ?", first, last)
 

@@ -17,6 +17,7 @@ ROOM_PREFIX = "room:"  # of its corpus's key
 MOST_ROOMS, MOST_PHONES = 1000, 500
 CODE_LENGTH = 6
 _CODE_LETTERS = "BCDFHJLMNPQRSTVWXZ"  # no vowels, so that no code is a word or holds an O or an I
+LAST_ID = 2**63 - 1  # the largest that SQLite holds
 EVERYONE, TEACHER = "everyone", "teacher"  # whom a change concerns, unless it is one phone
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lm.errors import InputError
 from lm.reading import ReadOptions
-from ngram_explorer.storage.rooms import Approval, Room, select
+from ngram_explorer.storage.rooms import LAST_ID, Approval, Room, select
 from ngram_explorer.storage.sources import File, GoneError, Source
 
 TITLE, FILE_NAME = "The class's sentences", "class-sentences.txt"
@@ -59,7 +59,7 @@ def add(room: Room, phone: str, receipt: str, text: str) -> None:
         database.execute("INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?, ?)", row)
 
 
-def approve(room: Room, first: int, last: int) -> None:
+def approve(room: Room, first: int = 0, last: int = LAST_ID) -> None:
     """Those that are waiting, from one id to another."""
     _update(room, "state = 'approved'", "state = 'waiting' AND id BETWEEN ? AND ?", first, last)
 

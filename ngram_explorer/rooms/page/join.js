@@ -166,7 +166,7 @@ async function sendAll() {
       const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(message) };
       const { isRefused, text } = await ask(`join/send${query}`, options, SENDING_MS);
       if (isRefused) refused(query, message, text);
-      else accepted(JSON.parse(text));
+      else accepted(query, JSON.parse(text));
       offline.hidden = true;
       keep("outbox", outbox().filter((each) => each.message.receipt !== message.receipt));
     } catch {
@@ -177,8 +177,8 @@ async function sendAll() {
   isSending = false;
 }
 
-function accepted({ code }) {
-  if (!code) return;
+function accepted(query, { code }) {
+  if (!code || query !== location.search) return;
   history.replaceState(null, "", `join?code=${code}`);
   listenAfresh();
 }
@@ -194,6 +194,7 @@ function refused(query, message, reason) {
 document.addEventListener("visibilitychange", () => document.hidden || listenAfresh());
 window.addEventListener("online", listenAfresh);
 window.addEventListener("pageshow", ({ persisted }) => persisted && listenAfresh());
-if (given("invitation")) post({ do: "enter", invitation: given("invitation") });
-sendAll();
+const way = { invitation: given("invitation") || "", code: given("code") || "" };
+if ((way.invitation || way.code) && given("desk") === null) post({ do: "enter", ...way });
+else sendAll();
 listen();
