@@ -203,5 +203,5 @@ def test_a_format_2_store_opens_whole(stored):
     score = guess_view.view(room).frame(Experiment(RoomGame(visit, room).settings))["score"]
     assert score["readouts"][0][:2] == ("The class", "1")
     assert "You were right" in str(guess.screen(room, "first"))
-    homework = Homework(Visitor("first"), read_lesson(STORED / "lesson-2-homework.toml"))
+    homework = Homework(Visitor("first"), read_lesson(STORED / "homework.toml"))
     assert (homework.name, homework.reply(1).answer, homework.unanswered()) == ("Zoë", "My own words.", [2, 3, 4, 5, 6])

@@ -72,9 +72,8 @@ def ask(progress: Progress, question: Question, below_the_text: DeltaGenerator) 
     if not is_answered(progress) and progress.step.hide_view:
         below_the_text.caption("The figure appears once you have answered.")
     if progress.step.uses_own_corpus and reply.is_given and reply.text != text_of(settings):
-        with widgets.row():
-            st.caption("You answered this on another text, and the hand-in shows that one.", width="content")
-            widgets.button("Hand it in with this text", partial(write, "answer", reply.answer), type="tertiary")
+        widgets.message("You answered this on another text, and the hand-in shows that one.")
+        widgets.button("Hand it in with this text instead", partial(write, "answer", reply.answer))
 
 
 def _choices(question: Question, given: str, choose: Callable[[str], None], key: str) -> None:
@@ -84,7 +83,7 @@ def _choices(question: Question, given: str, choose: Callable[[str], None], key:
         st.radio, "Your choice", list(options), format_func=options.get, horizontal=True, label_visibility="collapsed"
     )
     start = list(options).index(chosen) if chosen else None
-    widgets.bind(f"choice {key}", chosen, choose, partial(radio, index=None), index=start)
+    widgets.bind(f"choice {key}", chosen, choose, radio, index=start)
 
 
 def hand_in_popover(progress: Progress) -> None:

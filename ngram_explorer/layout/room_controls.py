@@ -71,7 +71,7 @@ def approval(room: Room) -> None:
 
 def lock_toggle(room: Room) -> None:
     toggle = partial(st.toggle, "Lock", help="No new phone can join. Those that have joined carry on.")
-    widgets.bind("room-lock", room.is_locked, room.lock, toggle, value=room.is_locked)
+    widgets.bind(f"lock {room.is_locked}", room.is_locked, room.lock, toggle, value=room.is_locked)
 
 
 def keeping_note() -> str:

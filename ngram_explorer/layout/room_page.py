@@ -66,7 +66,8 @@ def _bar(visit: Visit, room: Room) -> None:
     )
     now = room.activity.value
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="room-bar"):
-        widgets.bind("activity", now, lambda new: room.choose(Activity(new)), choose, default=now)
+        # With the value in its key, what a forgotten tab still shows is not taken for a choice after a restart.
+        widgets.bind(f"activity {now}", now, lambda new: room.choose(Activity(new)), choose, default=now)
         st.space("stretch")
         room_controls.lock_toggle(room)
         with st.popover("QR code"), st.container(width=560):

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import streamlit as st
+
 from ngram_explorer.layout import widgets
 from ngram_explorer.layout.tab_memory import has_changed
 from ngram_explorer.lessons.progress import Progress
@@ -43,7 +45,8 @@ def controls(progress: Progress, question: Question, poll: Poll | None) -> None:
         return
     label = "Hide the class's answers" if poll.is_shown else "Show the class's answers"
     widgets.button(label, partial(poll.show, not poll.is_shown), "class's answers")
-    if poll.is_shown and poll.counts(Approval.WAITING):
-        widgets.button("Approve them unread", poll.approve, type="tertiary")
+    if poll.is_shown and question.is_written:
+        widgets.button("Approve them unread", poll.approve, disabled=not poll.counts(Approval.WAITING))
     if poll.is_revealed:
-        widgets.button("Erase them and ask again", partial(ask_afresh, poll), type="tertiary")
+        with st.popover("Ask again"):
+            widgets.button("Erase the answers, and ask again", partial(ask_afresh, poll))

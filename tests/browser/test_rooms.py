@@ -29,6 +29,15 @@ class School:
         self.server = self.running.enter_context(serve(COMMAND, {"NGRAM_STORE": str(self.folder)}, port=self.port))
         self.port = urlsplit(self.server.url).port
 
+    def restart(self, *tabs, meanwhile=lambda: None):
+        self.running.close()
+        for tab in tabs:
+            tab.page.locator(CONNECTED).wait_for(state="detached")
+        meanwhile()
+        self.start()
+        for tab in tabs:
+            tab.page.locator(CONNECTED).wait_for(timeout=90_000)
+
     def page(self, **options):
         page = self.browser.new_context(**options).new_page()
         page.on("pageerror", lambda error: self.faults.append(error))
@@ -139,12 +148,11 @@ def test_a_class_goes_through_every_activity_with_a_restart_in_the_middle(school
     bo.press("the")
     expect(counts(teacher)).to_have_text("2 of 3 voted")
 
-    school.running.close()
-    cy.send("qqrude")
-    expect(cy.page.locator("#offline")).to_be_visible()
-    teacher.page.locator(CONNECTED).wait_for(state="detached")
-    school.start()
-    teacher.page.locator(CONNECTED).wait_for(timeout=90_000)
+    def vote_with_no_server():
+        cy.send("qqrude")
+        expect(cy.page.locator("#offline")).to_be_visible()
+
+    school.restart(teacher, meanwhile=vote_with_no_server)
     expect(counts(teacher)).to_contain_text("3 of 3 voted")
     ann.page.reload()
     ann.shows("Your vote is “the”")
@@ -261,6 +269,45 @@ def test_the_way_in_the_lock_and_the_teachers_own_phone(school):
     with pupil.page.expect_response(lambda response: response.status == 503):  # Ctrl+C does not wait for phones
         pupil.page.wait_for_timeout(500)
         school.server.process.send_signal(signal.SIGINT)
+
+
+def test_a_forgotten_tab_changes_nothing_when_the_server_comes_back(school):
+    teacher = school.teacher()
+    (phone,) = school.phones(1)
+    forgotten = [Tab(teacher.page.context.new_page(), school.url) for _ in range(2)]
+    for tab, path in zip(forgotten, ("room", "lessons?v=2&lesson=counting"), strict=True):
+        tab.page.add_init_script("Object.defineProperty(document, 'hidden', { value: true })")
+        tab.open(path)
+    teacher.page.get_by_text("Lock", exact=True).click()
+    choose(teacher, "Predict")
+    phone.shows("Predict")
+    teacher.open("lessons?v=2&lesson=counting")
+    phone.shows("what does it get right?")
+    teacher.press("Next")
+    phone.press("B. The model")
+    phone.shows("You answered")
+
+    school.restart(teacher, *forgotten)
+    expect(forgotten[0].page.get_by_role("radio", name="Predict")).to_be_checked()
+    expect(forgotten[1].button("Ask the phones")).to_be_visible()
+    phone.page.reload()
+    phone.shows("You answered “The model”")
+    school.phone().is_refused("locked")
+
+
+def test_a_control_that_loads_slowly_keeps_its_value_while_the_room_changes(school):
+    teacher = school.teacher()
+    (phone,), desk, held = school.phones(1), desk_of(school, teacher), []
+    teacher.open("room?v=2&order=3")
+    teacher.page.route("**/*NumberInput*", lambda route: held.append(route))
+    choose(teacher, "Write")
+    for sentence in ("one", "two"):
+        phone.send(sentence)
+        desk.press("Approve", desk.item(sentence))
+        expect(teacher.cell("written")).to_contain_text(sentence)
+    (route,) = held
+    route.continue_()
+    expect(teacher.page.locator(".st-key-set-order input")).to_have_value("3")
 
 
 def test_explore_shares_an_upload_only_when_asked(school):
