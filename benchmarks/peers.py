@@ -18,6 +18,7 @@ import numpy as np
 
 import lm
 from lm.spelling import spell
+from lm.text.units import UNITS
 
 Value = TypeVar("Value")
 ALPHA = 0.01
@@ -34,6 +35,13 @@ def read_parts(path: Path) -> tuple[list[str], list[str]]:
     held_out = lines[9::10]
     del lines[9::10]
     return lines, held_out
+
+
+def cleaned_parts(path: Path, unit: str) -> list[list[str]]:
+    """With one spelling of apostrophes and italics, as `lm` reads them, so that a peer meets the same tokens."""
+    parts = read_parts(path)
+    tokeniser, _ = lm.Tokeniser(unit).learn(parts[0])
+    return [tokeniser.normalise(part) for part in parts]
 
 
 def our_perplexity(path: Path, unit: str, order: int, smoothing: lm.Smoothing) -> float:
@@ -63,8 +71,8 @@ def against_kenlm(path: Path, unit: str, order: int, rounds: int) -> None:
     folder = path.parent
     (folder / "start-up").write_text("a few “short” lines\n" * 20, encoding="utf-8")
     # KenLM is handed its text already split and tokenised, outside its time.
-    for name, lines in zip(("training", "held-out"), read_parts(path), strict=True):
-        spelled = {token: spell(token) for token in lm.Tokeniser(unit).cut(lines).types}
+    for name, lines in zip(("training", "held-out"), cleaned_parts(path, unit), strict=True):
+        spelled = {token: spell(token) for token in UNITS[unit].cut(lines).types}
         rows = (" ".join(map(spelled.__getitem__, line if unit == "char" else line.split())) + "\n" for line in lines)
         (folder / name).write_text("".join(rows), encoding="utf-8")
     ours, theirs, peak = [], [], 0.0
@@ -89,28 +97,24 @@ def _fit_nltk(training: list[str]) -> Any:
     return model
 
 
-def _nltk_perplexity(path: Path) -> tuple[float, Any]:
+def _nltk_perplexity(path: Path) -> float:
     training, held_out = read_parts(path)
     model = _fit_nltk(training)
     padded = (["<s>", *line.split(), "</s>"] for line in held_out)
-    return model.perplexity(
-        [tuple(line[max(0, at - 2) : at + 1]) for line in padded for at in range(1, len(line))]
-    ), model
+    return model.perplexity([tuple(line[max(0, at - 2) : at + 1]) for line in padded for at in range(1, len(line))])
 
 
 def against_nltk(path: Path, rounds: int) -> None:
     ours, theirs = [], []
     for _ in range(rounds):
-        peer: Any = None
         gc.collect()  # so that neither pays for the other's garbage
         ours.append(timed(lambda: our_perplexity(path, "whitespace", 3, lm.AddAlpha(ALPHA)))[0])
-        seconds, (_, peer) = timed(lambda: _nltk_perplexity(path))
-        theirs.append(seconds)
+        theirs.append(timed(lambda: _nltk_perplexity(path))[0])
     _report(f"Add-alpha word trigram, {path.stem}", "nltk.lm", ours, theirs)
 
     # The conventions agree on lines with no unknown word, which nltk would confuse with <s>.
-    training, held_out = read_parts(path)
-    model = lm.fit(training, "whitespace", 3, lm.AddAlpha(ALPHA))
+    training, held_out = cleaned_parts(path, "whitespace")
+    model, peer = lm.fit(training, "whitespace", 3, lm.AddAlpha(ALPHA)), _fit_nltk(training)
     known = [line for line in held_out if all(word in peer.vocab for word in line.split())]
     padded = (["<s>", *line.split(), "</s>"] for line in known)
     events = [tuple(line[max(0, at - 2) : at + 1]) for line in padded for at in range(1, len(line))]
