@@ -1,6 +1,7 @@
 """Install into .venv and start, with nothing but Python.
 
 python run.py [--classroom] [Streamlit's flags]    start the app
+python run.py transformer [--help]                 add a small pretrained transformer
 python run.py test [pytest's flags]                run the tests
 python run.py install GROUP ...                    add dependency groups from pyproject.toml
 """

@@ -18,7 +18,7 @@ import numpy as np
 
 import lm
 from lm.spelling import spell
-from lm.text.units import UNITS
+from lm.text.tokens import UNITS
 
 Value = TypeVar("Value")
 ALPHA = 0.01

@@ -10,6 +10,7 @@ from lm.errors import InputError
 from lm.mixture import Mixture, mix
 from lm.model import Model
 from lm.neural.model import LearnedModel
+from lm.neural.pretrained import Pretrained, pretrained
 from lm.neural.recipe import Recipe
 from lm.neural.training import learn
 from lm.neural.weights import DivergenceError
@@ -51,6 +52,7 @@ __all__ = [
     "Mixture",
     "Model",
     "NgramModel",
+    "Pretrained",
     "Recipe",
     "Sample",
     "Score",
@@ -64,6 +66,7 @@ __all__ = [
     "learn",
     "loss_interval",
     "mix",
+    "pretrained",
     "read_documents",
     "split",
     "tune",

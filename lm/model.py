@@ -20,7 +20,7 @@ from lm.arrays import Floats, Ints, largest
 from lm.decoding import Decoding
 from lm.errors import InputError, require_number
 from lm.memo import Recent
-from lm.sampling import Sample, sample
+from lm.sampling import Sample, Writer
 from lm.scoring import Score, surprisal
 from lm.seeds import Seed, generator
 from lm.text.encoded import Text
@@ -116,13 +116,15 @@ class Model(ABC):
     ) -> Sample:
         """Continue the prompt. `picks` maps a step to the id of a token that overrules the draw there."""
         require_number("max_tokens", max_tokens, 0, np.inf, whole=True)
-        for token in (picks or {}).values():
+        return self.writer(seed, Decoding(temperature, top_k, top_p), prompt, picks or {}).write(max_tokens)
+
+    def writer(self, seed: Seed, decoding: Decoding, prompt: str, picks: Mapping[int, int]) -> Writer:
+        for token in picks.values():
             require_number("A picked token's id", token, 0, self.vocab.size - 1, whole=True)
-        decoding = Decoding(temperature, top_k, top_p)
 
         def cumulative_row(history: Sequence[int]) -> Floats:
             context = self.context(history)
-            key = (self.row_key(context), temperature, top_k, top_p)
+            key = (self.row_key(context), decoding.temperature, decoding.top_k, decoding.top_p)
             return self._cumulative_rows.get(key, lambda: decoding.apply(self.row(context)).cumsum())
 
-        return sample(cumulative_row, self.vocab, generator(seed), max_tokens, prompt, picks or {})
+        return Writer(cumulative_row, self.vocab, generator(seed), prompt, picks)

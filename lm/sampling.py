@@ -27,32 +27,42 @@ class Sample:
         return len(self.ids) - (self.stop_reason == ENDED)
 
 
-def sample(
-    cumulative_row: Callable[[Sequence[int]], Floats],
-    vocab: Vocabulary,
-    random: np.random.Generator,
-    max_tokens: int,
-    prompt: str,
-    picks: Mapping[int, int],
-) -> Sample:
-    """One uniform draw per token, so with a fixed seed the text changes only when the rows do."""
-    history = vocab.history(prompt)
-    start = len(history)
-    draws: list[float] = []
-    stop_reason = LENGTH_CAP
-    for step in range(max_tokens):
-        cumulative = cumulative_row(history)
-        if cumulative[-1] == 0:
-            stop_reason = DEAD_END
-            break
-        draws.append(random.random())
-        history.append(picks.get(step, int(land(cumulative, draws[-1]))))
-        if history[-1] == vocab.eos:
-            stop_reason = ENDED
-            break
+class Writer:
+    """A text that is being written. With one uniform draw per token, it changes only when the seed or the rows do."""
 
-    ids = tuple(history[start:])
-    tokens = tuple(vocab[token] for token in ids)
-    written = tokens[:-1] if stop_reason == ENDED else tokens
-    text = prompt + vocab.tokeniser.join(written, after=prompt)
-    return Sample(text, stop_reason, tokens, ids, tuple(draws), tuple(history[:start]))
+    def __init__(
+        self,
+        cumulative_row: Callable[[Sequence[int]], Floats],
+        vocab: Vocabulary,
+        random: np.random.Generator,
+        prompt: str,
+        picks: Mapping[int, int],
+    ) -> None:
+        self._cumulative_row, self._vocab, self._random = cumulative_row, vocab, random
+        self._prompt, self._picks = prompt, picks
+        self._history = vocab.history(prompt)
+        self._start = len(self._history)
+        self.draws: list[float] = []
+        self._stop_reason = ""
+
+    def _step(self) -> None:
+        cumulative = self._cumulative_row(self._history)
+        if cumulative[-1] == 0:
+            self._stop_reason = DEAD_END
+            return
+        uniform = self._random.random()
+        self._history.append(self._picks.get(len(self.draws), int(land(cumulative, uniform))))
+        self.draws.append(uniform)
+        if self._history[-1] == self._vocab.eos:
+            self._stop_reason = ENDED
+
+    def write(self, max_tokens: int) -> Sample:
+        """The text up to so many tokens. Asked for more later, it goes on from where it has got to."""
+        while len(self.draws) < max_tokens and not self._stop_reason:
+            self._step()
+        ids = tuple(self._history[self._start : self._start + max_tokens])
+        tokens = tuple(self._vocab[token] for token in ids)
+        stop_reason = ENDED if ids[-1:] == (self._vocab.eos,) else DEAD_END if len(ids) < max_tokens else LENGTH_CAP
+        written = self._vocab.tokeniser.join(tokens[:-1] if stop_reason == ENDED else tokens, after=self._prompt)
+        draws, history = tuple(self.draws[:max_tokens]), tuple(self._history[: self._start])
+        return Sample(self._prompt + written, stop_reason, tokens, ids, draws, history)

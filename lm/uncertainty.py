@@ -72,14 +72,18 @@ def _units(text: Text, group_duplicates: bool) -> tuple[Ints, str]:
 
 
 def _bootstrap(text: Text, values: Floats, estimate: float, group_duplicates: bool) -> Interval:
-    unit_of_event, unit = _units(text, group_duplicates)
-    units = int(unit_of_event.max()) + 1
+    return ratio_interval(estimate, values, None, *_units(text, group_duplicates))
+
+
+def ratio_interval(estimate: float, values: Floats, sizes: Ints | None, unit_of: Ints, unit: str) -> Interval:
+    """For the sum of the values over the sum of their sizes, or over their number."""
+    units = int(unit_of.max()) + 1
     if units < 2 or not math.isfinite(estimate):
         return Interval(estimate, None, None, units, unit)
-    pools = unit_of_event * min(units, _MOST_UNITS) // units
-    sums_and_sizes = np.stack([np.bincount(pools, values), np.bincount(pools)])
-    sums, sizes = np.einsum("ru,ku->kr", _times_drawn(min(units, _MOST_UNITS)), sums_and_sizes)
-    low, high = np.quantile(sums / sizes, [0.025, 0.975])
+    pools = unit_of * min(units, _MOST_UNITS) // units
+    sums_and_sizes = np.stack([np.bincount(pools, values), np.bincount(pools, sizes)])
+    sums, totals = np.einsum("ru,ku->kr", _times_drawn(min(units, _MOST_UNITS)), sums_and_sizes)
+    low, high = np.quantile(sums / totals, [0.025, 0.975])
     return Interval(estimate, float(low), float(high), units, unit)
 
 

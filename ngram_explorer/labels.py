@@ -21,27 +21,34 @@ def shorten(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
+def ending_of(text: str, longest: int) -> str:
+    return text if len(text) <= longest else "…" + text[1 - longest :]
+
+
 def visible(token: str) -> str:
     """A token that can be seen: ⟨eos⟩ for the marker, ␣ for a space. Text that looks like those gets quotes."""
     if isinstance(token, Marker):
         return f"⟨{token[1:-1]}⟩"
     if token in _GLYPHS.values() or (token.startswith("⟨") and token.endswith("⟩")):
         return f"“{token}”"
-    if len(token) == 1 and token not in _GLYPHS:
-        if not token.isprintable():
-            return f"U+{ord(token):04X}"
-        if unicodedata.category(token).startswith("M"):
-            return "◌" + token
-    return _GLYPHS.get(token) or shorten(token, _LONGEST_TOKEN)
+    if len(token) == 1 and token not in _GLYPHS and not token.isprintable():
+        return f"U+{ord(token):04X}"
+    shown = "".join(_GLYPHS.get(each) or (f"⟨U+{ord(each):04X}⟩" if _is_blank(each) else each) for each in token[:99])
+    return shorten("◌" + shown if unicodedata.category(shown[:1] or " ").startswith("M") else shown, _LONGEST_TOKEN)
+
+
+def _is_blank(character: str) -> bool:
+    return character.isspace() or unicodedata.category(character) == "Cc"
 
 
 def running(token: str) -> str:
     """A token inside running text, where a space can stay a space."""
-    return visible(token) if isinstance(token, Marker) else "↵" if token == "\n" else shorten(token, _LONGEST_TOKEN)
+    return visible(token) if isinstance(token, Marker) else shorten(token.replace("\n", "↵"), _LONGEST_TOKEN)
 
 
 def phrase(tokens: Sequence[str], vocab: Vocabulary) -> str:
-    return ("" if vocab.tokeniser.rules.keeps_spaces else " ").join(map(visible, tokens))
+    tokeniser = vocab.tokeniser
+    return ("" if tokeniser.by_characters else "·" if tokeniser.rules.keeps_spaces else " ").join(map(visible, tokens))
 
 
 def token_labels(vocab: Vocabulary, ids: Iterable[int]) -> list[str]:

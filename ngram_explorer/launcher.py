@@ -1,9 +1,10 @@
-"""The `ngram-explorer` command. Flags other than --classroom are passed on to `streamlit run`."""
+"""The `ngram-explorer` command. Unless it is to add a transformer, flags but --classroom go to `streamlit run`."""
 
 import sys
 
 from ngram_explorer import network, streamlit_patches
 from ngram_explorer.paths import APP
+from ngram_explorer.storage import adding_transformer
 
 
 def streamlit_arguments(flags: list[str]) -> list[str]:
@@ -35,6 +36,9 @@ def classroom_notice(addresses: list[network.Address]) -> str:
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["transformer"]:
+        adding_transformer.main(sys.argv[2:])
+        return
     if "--classroom" in sys.argv:
         print(classroom_notice(network.addresses()), flush=True)
     streamlit_patches.run_command(streamlit_arguments(sys.argv[1:]), "ngram-explorer")

@@ -7,6 +7,13 @@ visit = open_page(
     "with a little added so that nothing is impossible.",
     attempt="click a strongly coloured cell and then a dotted one, and compare their arithmetic.",
     formulas=formulas.ADD_ALPHA + formulas.COUNTING_CODE + formulas.RECURRENCE,
+    by_view={
+        "merges": (
+            "A chatbot reads neither letters nor words, but pieces that are found by counting pairs.",
+            "drag Merges down to 0 and press Play, then type a word that the text never had.",
+            formulas.SUBWORDS,
+        )
+    },
 )
 model_bar(visit)
 show_open_view(visit)

@@ -10,6 +10,13 @@ visit = open_page(
         "A learned model is judged on the same held-out text as a counted one, and by the same loss.",
         "see whether it beats Kneser-Ney, by characters and by words.",
     ),
+    by_view={
+        "scoreboard": (
+            "Loss per token depends on what a token is. Bits per character measures every model with one ruler.",
+            "type a prompt, and read down from the best model to the worst.",
+            formulas.RULER + formulas.INTERVALS,
+        )
+    },
 )
 model_bar(visit, tune=True)
 show_open_view(visit)

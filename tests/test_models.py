@@ -12,6 +12,7 @@ import lm
 from lm.experiments.guessing import Game, choose_positions
 from lm.text import units
 from lm.text.encoded import Text
+from lm.text.tokens import UNITS
 
 SAM = ["I am Sam", "Sam I am", "I do not like green eggs and ham"]
 
@@ -70,7 +71,7 @@ def test_a_unit_learns_from_the_training_part_alone(monkeypatch):
     class CommonLetters(units.Characters):
         taught: ClassVar = []
 
-        def learn(self, documents):
+        def learn(self, documents, merges=None):
             self.taught.append(documents)
             learned = CommonLetters()
             learned.commonest = max(documents[0], key=documents[0].count)
@@ -79,7 +80,7 @@ def test_a_unit_learns_from_the_training_part_alone(monkeypatch):
         def cut(self, documents):
             return super().cut(["".join(c if c == self.commonest else "-" for c in each) for each in documents])
 
-    monkeypatch.setitem(units.UNITS, "common", CommonLetters())
+    monkeypatch.setitem(UNITS, "common", CommonLetters())
     dataset = lm.Dataset.prepare(lm.Split(["AAB"], ["bbba"], []), lm.Tokeniser("common", lowercase=True))
     assert CommonLetters.taught == [["aab"]]
     assert dataset.validation.excerpt(1, 5, 0).focus == list("---a")

@@ -32,7 +32,9 @@ TEXTS = {
     "stream": b"to be or not to be " * 30,
 }
 CHOICES = {
-    "unit": ["char", "word"],
+    "unit": ["char", "word", "subword"],
+    "merges": [0, 3, 20_000],
+    "transformer": [False, True],
     "order": [1, 2, 3, 10],
     "method": list(METHODS),
     "markers": [True, True, False],

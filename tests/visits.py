@@ -36,7 +36,7 @@ def wait_for_training(view, experiment):
     for _ in range(3000):
         try:
             frame = view.frame(experiment.using())
-            if not any(each["awaits"] for each in frame.values()):
+            if not any(each["awaits"] is not None for each in frame.values()):
                 return frame
         except StillTrainingError:
             pass

@@ -75,7 +75,7 @@ class Recipe:
             rate = learning_rate or min(0.5, max(0.1, 20 / table.steps))
             return replace(table, learning_rate=rate, seed=0)  # nothing about it is random
 
-        by_characters = training.vocab.tokeniser.unit == "char"
+        by_characters = training.vocab.tokeniser.by_characters
         context, embedding, hidden = (8, 16, 256) if by_characters else (3, 32, 128)
         usual_batch = 256 if events > 20_000 else 64
         sizes = completed(context, embedding, hidden if size <= 3000 else 64, 0.01, 0, 1, usual_batch)

@@ -1,5 +1,6 @@
 """Run a recipe on a text, stopping now and then to copy the weights and measure the losses."""
 
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -29,6 +30,7 @@ class Checkpoint:
     weights: Weights
     training_loss: float
     held_out_loss: float | None
+    seconds: float  # spent on training so far
 
 
 def checkpoint_steps(steps: int, count: int = CHECKPOINTS) -> list[int]:
@@ -51,13 +53,16 @@ def train(training: Examples, held_out: Examples | None, recipe: Recipe, count: 
         raise InputError(f"Training would take about {needed / 2**30:,.0f} GB of memory. {what_to_lower(recipe)}")
     stops = set(checkpoint_steps(recipe.steps, count))
     samples = [text.at(text.sample, recipe.context) for text in (training, held_out) if text]
+    seconds, resumed = 0.0, time.perf_counter()
     for step, weights in enumerate((table.steps if recipe.is_table else network.steps)(training, recipe)):
         if step in stops:
+            seconds += time.perf_counter() - resumed
             with np.errstate(all="ignore"):
                 losses = [float(losses_after(weights, *sample).mean()) for sample in samples]
             if network.has_diverged(losses[0], training.vocabulary_size):
                 raise DivergenceError.at(step)
-            yield Checkpoint(step, frozen_copy(weights), losses[0], losses[1] if held_out else None)
+            yield Checkpoint(step, frozen_copy(weights), losses[0], losses[1] if held_out else None, seconds)
+            resumed = time.perf_counter()
 
 
 def sampled_loss(model: Model, text: Text) -> float:
@@ -88,9 +93,10 @@ def learn(
     unknown: bool = True,
     alphabet: str | None = None,
     min_count: int = 1,
+    merges: int | None = None,
 ) -> LearnedModel:
     """Train a network on the documents, or with `hidden=0` a table. What is left out is chosen to suit the text."""
-    training = Text.for_training(documents, Tokeniser(unit, lowercase, alphabet), markers, unknown, min_count)
+    training = Text.for_training(documents, Tokeniser(unit, lowercase, alphabet, merges), markers, unknown, min_count)
     recipe = Recipe.for_text(
         training,
         context=context,

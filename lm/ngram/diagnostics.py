@@ -15,11 +15,16 @@ from lm.text.encoded import Text
 def rank_frequency(training: Text, points: int = 300) -> tuple[Ints, Ints, Ints]:
     """Ranks, token ids and counts, commonest first, thinned to about `points` evenly spread on a log axis."""
     frequencies = training.frequencies[: len(training.vocab.types)]
-    ranks = np.arange(1, len(frequencies) + 1)
+    ranks = np.arange(1, np.count_nonzero(frequencies) + 1)
     if len(ranks) > points:
         ranks = np.unique(np.geomspace(1, len(ranks), points).round().astype(np.int64))
     tokens = largest(frequencies, len(frequencies))[ranks - 1]
     return ranks, tokens, frequencies[tokens]
+
+
+def stored_counts(model: NgramModel) -> int:
+    """How many distinct n-grams the model keeps, of all its orders."""
+    return sum(len(model.counted.counts.level(order)) for order in range(1, model.order + 1))
 
 
 def possible_contexts(vocabulary_size: int, length: int) -> int:

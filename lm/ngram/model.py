@@ -115,7 +115,8 @@ def fit(
     *,
     alphabet: str | None = None,
     min_count: int = 1,
+    merges: int | None = None,
 ) -> NgramModel:
     """Count the documents and return their model."""
-    training = Text.for_training(documents, Tokeniser(unit, lowercase, alphabet), markers, unknown, min_count)
+    training = Text.for_training(documents, Tokeniser(unit, lowercase, alphabet, merges), markers, unknown, min_count)
     return NgramModel(CountedText(training), order, smoothing)

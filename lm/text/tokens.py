@@ -6,15 +6,18 @@
 
 import string
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from lm.errors import InputError, require_switches, require_text
+from lm.errors import InputError, require_number, require_switches, require_text
 from lm.text.apostrophes import Apostrophes, MixedApostrophes
 from lm.text.cleaning import clean, is_turkish, keep_alphabet
 from lm.text.italics import drop_italics, uses_italics
-from lm.text.units import UNITS, Tokens, Unit
+from lm.text.subwords import MOST_MERGES, Subwords
+from lm.text.units import Characters, SpaceSeparated, Tokens, Unit, Words
 
+UNITS: dict[str, Unit] = {"char": Characters(), "word": Words(), "whitespace": SpaceSeparated(), "subword": Subwords()}
 SIMPLE_ALPHABET = string.ascii_letters + string.digits + " \n,.!?'-"  # 70 symbols
 _PROMPT_TAIL = 400  # characters; how far back spacing looks for an open quotation
 
@@ -34,6 +37,7 @@ class Tokeniser:
     unit: str = "char"
     lowercase: bool = False
     alphabet: str | None = None  # if given, every other character is dropped
+    merges: int | None = None  # of subwords; None: the usual number
     learned: Unit | None = field(default=None, compare=False, repr=False)
     habits: Habits = field(default=Habits(), compare=False, repr=False)
 
@@ -45,6 +49,14 @@ class Tokeniser:
             require_text("alphabet", self.alphabet)
             if not self.alphabet:
                 raise InputError("The alphabet is empty. Use None to keep every character.")
+        if self.merges is not None:
+            require_number("merges", self.merges, 0, MOST_MERGES, whole=True)
+            if self.unit != "subword":
+                raise InputError('Only unit="subword" takes merges.')
+
+    @property
+    def by_characters(self) -> bool:
+        return self.unit == "char"
 
     @property
     def rules(self) -> Unit:
@@ -56,11 +68,12 @@ class Tokeniser:
         italics = not self.rules.keeps_spaces and uses_italics(training)
         cleaned = self._clean(training, Habits(turkish, italics))
         text = " ".join(cleaned)
-        apostrophes = Apostrophes.learn(text)
-        normal = list(map(apostrophes.respell, cleaned)) if apostrophes.changes(text) else cleaned
+        apostrophes = None if self.rules.is_exact else Apostrophes.learn(text)
+        normal = list(map(apostrophes.respell, cleaned)) if apostrophes and apostrophes.changes(text) else cleaned
         del text
-        trained = replace(self, learned=UNITS[self.unit].learn(normal))
-        tokens = trained._cut_normal(normal)
+        with _refusing_surrogates():
+            trained = replace(self, learned=UNITS[self.unit].learn(normal, self.merges))
+            tokens = trained.rules.cut(normal)
         return replace(trained, habits=Habits(turkish, italics, apostrophes, tokens.types)), tokens
 
     def normalise(self, documents: Sequence[str]) -> list[str]:
@@ -73,17 +86,14 @@ class Tokeniser:
         keeps_spaces = self.rules.keeps_spaces
         if not keeps_spaces:
             documents = [drop_italics(each, habits.italics) if "_" in each else each for each in documents]
+        if self.rules.is_exact and not self.lowercase and self.alphabet is None:
+            return list(documents)
         cleaned = clean(documents, self.lowercase, habits.turkish, self.rules.word_break)
         return cleaned if self.alphabet is None else keep_alphabet(cleaned, self.alphabet, keeps_spaces)
 
     def cut(self, documents: Sequence[str]) -> Tokens:
-        return self._cut_normal(self.normalise(documents))
-
-    def _cut_normal(self, documents: list[str]) -> Tokens:
-        try:
-            return self.rules.cut(documents)
-        except UnicodeEncodeError as error:
-            raise InputError("The text holds half of a surrogate pair, which is not a character.") from error
+        with _refusing_surrogates():
+            return self.rules.cut(self.normalise(documents))
 
     def tokens(self, text: str) -> list[str]:
         if self._is_known_word(text):  # alone, a Japanese word may be cut otherwise than in its sentence
@@ -102,4 +112,12 @@ class Tokeniser:
         return ["", *gaps[1:]] if tokens and after[-1:].isspace() else gaps
 
     def join(self, tokens: Sequence[str], after: str = "") -> str:
-        return "".join(gap + token for gap, token in zip(self.gaps(tokens, after), tokens, strict=True))
+        return "".join(map(str.__add__, self.gaps(tokens, after), self.rules.written(tokens)))
+
+
+@contextmanager
+def _refusing_surrogates() -> Iterator[None]:
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        raise InputError("The text holds half of a surrogate pair, which is not a character.") from error

@@ -1,4 +1,4 @@
-"""The ways to cut text into tokens. A new one is a class here and a line in UNITS."""
+"""The ways to cut text into tokens. A new one is a class, and a line of UNITS in tokens.py."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -26,10 +26,11 @@ class Tokens:
 
 class Unit(ABC):
     keeps_spaces: ClassVar[bool] = False  # True: whitespace is in the tokens, not between them
+    is_exact: ClassVar[bool] = False  # True: it has tokens for any text, and takes text as it is, uncleaned
     word_break: ClassVar[str] = ""  # what the zero-width space between two Thai or Khmer words becomes
     shortest_copy: ClassVar[int]  # any model repeats short stretches, so fewer tokens than this are not copying
 
-    def learn(self, documents: list[str]) -> "Unit":
+    def learn(self, documents: list[str], merges: int | None = None) -> "Unit":
         """This unit, with whatever it takes from the training part."""
         return self
 
@@ -43,6 +44,10 @@ class Unit(ABC):
     def gaps_after(self, text: str, tokens: Sequence[str]) -> list[str]:
         """The gaps of tokens that continue a text."""
         return self.gaps([text, *tokens])[1:]
+
+    def written(self, tokens: Sequence[str]) -> Sequence[str]:
+        """What each token adds to running text."""
+        return tokens
 
     def counts_towards_copy(self, token: str) -> bool:
         return True
@@ -79,7 +84,7 @@ class Words(Unit):
     def __init__(self, passages: Sequence[str] = ()) -> None:
         self._passages = passages
 
-    def learn(self, documents: list[str]) -> "Words":
+    def learn(self, documents: list[str], merges: int | None = None) -> "Words":
         return Words(sample_passages(documents))
 
     @remembered
@@ -109,9 +114,6 @@ class SpaceSeparated(Unit):
 
     def gaps(self, tokens: Sequence[str]) -> list[str]:
         return [" " if at else "" for at in range(len(tokens))]
-
-
-UNITS: dict[str, Unit] = {"char": Characters(), "word": Words(), "whitespace": SpaceSeparated()}
 
 
 def _cut_at_whitespace(documents: list[str], cut_piece: Callable[[str], list[str]] | None) -> Tokens:

@@ -51,6 +51,10 @@ class Vocabulary:
         if not len(tokens.codes):
             raise InputError("There is nothing to count: the training text has no tokens.")
         types = tokens.types
+        if tokeniser.rules.is_exact:
+            if min_count > 1:
+                raise InputError("Subwords leave no text unknown, so they take no minimum count. Lower merges instead.")
+            unknown = False
         if min_count > 1:
             if not unknown:
                 raise InputError("A minimum count turns rare tokens into <unk>, so it needs unknown=True.")
@@ -89,7 +93,7 @@ class Vocabulary:
             return len(self.types) + self._specials.index(Marker(token))
         if isinstance(token, Marker):
             raise InputError(f"This model has no {token}, because it was fitted with markers=False.")
-        ids = self.encode(token)
+        ids = [self._id_by_type[token]] if token in self._id_by_type else self.encode(token)
         if len(ids) != 1:
             raise InputError(f"{token!r} is {len(ids)} tokens when the unit is {self.tokeniser.unit!r}. Give one.")
         return ids[0]

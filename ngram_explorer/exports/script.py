@@ -68,7 +68,10 @@ def _split_lines(experiment: Experiment) -> list[str]:
 def _model_lines(experiment: Experiment) -> list[str]:
     """They make every model in the report's table, and call the last `model`."""
     tokens, lines, names = experiment.data.tokens, [], {}
-    rules = vars(tokens) | {"alphabet": experiment.data.vocab.tokeniser.alphabet}
+    tokeniser = experiment.data.vocab.tokeniser
+    rules = vars(tokens) | {"alphabet": tokeniser.alphabet, "merges": tokeniser.merges}
+    if tokeniser.merges is None:
+        del rules["merges"]
     lines.append(f"rules = dict({_arguments(rules)})")
     for each in contenders(experiment.fitted, [1])[1:]:
         spec = each.fitted.spec

@@ -72,6 +72,36 @@ def ranked_bars(labels: Sequence[str], series: Sequence[Series], top: float) -> 
     return figure(traces, (2, 14, 20, 12 + label_room(labels, 14)), xaxis=xaxis, yaxis=yaxis, meta=meta, bargap=0.18)
 
 
+def ranking(entries: Sequence[tuple[str, str, float, float | None, float | None]]) -> Figure:
+    """Bars that lie down, each with a name, colour, value and the ends of its interval. An infinite one is hatched."""
+    names, colours, values, lows, highs = zip(*entries, strict=True)
+    ends = [high or value for value, high in zip(values, highs, strict=True)]
+    longest = max(filter(math.isfinite, ends), default=1)
+    marker = {"color": colours, "pattern": {"shape": ["/" if math.isinf(value) else "" for value in values]}}
+    whiskers = {
+        "x": [end for low, high in zip(lows, highs, strict=True) for end in (low, high, None)],
+        "y": [height for at in range(len(names)) for height in (at, at, None)],
+        "line": {"color": HELD_OUT, "width": 2},
+        "marker": {"symbol": "line-ns-open", "size": 10},
+    }
+    numbers = {
+        "x": finite(min(end, longest) for end in ends),
+        "y": list(range(len(names))),
+        "text": ["∞" if math.isinf(value) else f"{value:.2f}" for value in values],
+        "textposition": "middle right",
+        "textfont": {"size": 17},
+        "marker": {"opacity": 0},  # only to keep the number clear of the whisker
+        "cliponaxis": False,
+    }
+    traces: list[Attributes] = [
+        {"type": "bar", "orientation": "h", "x": finite(min(value, longest) for value in values), "marker": marker},
+        {"type": "scatter", "mode": "lines+markers", **whiskers},
+        {"type": "scatter", "mode": "markers+text", **numbers},
+    ]
+    axes = {"xaxis": {"range": [0, 1.02 * longest]}, "yaxis": category_axis(names, 24, range=[len(names) - 0.5, -0.5])}
+    return figure(traces, (2, 44, 22, label_room(names, 24)), hovermode=False, bargap=0.25, **axes)
+
+
 def bars(
     labels: Sequence[str],
     series: Sequence[Series],

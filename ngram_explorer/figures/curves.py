@@ -97,7 +97,7 @@ def _names_in_the_margin(series: Sequence[Series], room: float) -> list[Attribut
     place = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 13}}
     heights = [y for y, _ in ends]
     for at in range(1, len(heights)):  # names that would collide are pushed apart
-        heights[at] = min(heights[at], heights[at - 1] - room / 13)
+        heights[at] = min(heights[at], heights[at - 1] - room / 10)
     lift = (ends[-1][0] - heights[-1]) / 2 if ends else 0
     return [place | {"y": y + lift, "text": literal(name)} for y, (_, name) in zip(heights, ends, strict=True)]
 

@@ -18,9 +18,9 @@ SCORING_CODE = _python(plain.loss)
 _METHOD_ROWS = "\n".join(f"| {each.title} | ${'$ | $'.join(each.terms)}$ |" for each in METHODS.values())
 
 TERMS = """
-A **token** is a character or a word. A model of **order** n looks at the last n − 1 of them. Its **loss** on a text
-is its average surprise at each token, in **nats** (natural logs) or **bits** (base 2); as a **perplexity**, it is
-how many equally likely tokens it might as well be choosing from. **Held-out** text was set aside before counting.
+A **token** is a character, a word or a subword. A model of **order** n looks at the last n − 1 of them. Its **loss**
+on a text is its average surprise at each token, in **nats** (natural logs) or **bits** (base 2); as a **perplexity**,
+it is how many equally likely tokens it might as well be choosing from. **Held-out** text was set aside before counting.
 """
 ADD_ALPHA = r"""
 **The model, under add-alpha.** With $c$ the count of the pair, $C$ the context's total and $V$ the vocabulary's size:
@@ -55,6 +55,20 @@ LOSS = r"""
 $$L = -\dfrac{1}{N} \sum_{i=1}^{N} \ln P(w_i \mid h_i) \qquad \text{perplexity} = e^{L}$$
 
 One event with probability 0 makes it infinite. Losses under different units or vocabularies cannot be compared.
+"""
+SUBWORDS = """
+**Byte-pair tokens.** Start with the text's bytes. Count every pair of neighbours, merge the commonest into a new
+token, and repeat. A merge stays inside one word, with the space before it. New text is cut by applying the same
+merges in the same order, so a word that was never seen simply takes more tokens.
+"""
+RULER = r"""
+**Bits per character** is $-\sum \log_2 P$ over all of a text's events, divided by its number of characters. It is how
+briefly the model could write the text down, whatever its tokens are.
+
+Every model pays for one more event after each document: its end. A transformer may say so with its end-of-text
+token or, if no document has a line break in it, by starting a new line. A character model pays 20.1 more bits after
+⟨unk⟩, to say which character it was. Unigram and bigram count characters, under tuned add-alpha. The network reads
+characters too.
 """
 INTERVALS = """
 **Intervals** are 95% percentile intervals from 1,000 resamples of whole documents (blocks, for a stream).

@@ -1,6 +1,7 @@
 """The top of a page: what to notice, the formulas, the link, and the controls that choose a model."""
 
 import html
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -28,10 +29,18 @@ UNIT = Segments("unit", "Unit", {key: unit.title for key, unit in UNITS.items()}
 _LEARNED = {"table": "Learned table", "network": "Neural network", "mixture": "Network + counts"}
 
 
-def open_page(notice: str, attempt: str, formulas: str, learned: tuple[str, str] | None = None) -> Visit:
-    """`learned` is the notice and the attempt for a model that has no counts."""
+def open_page(
+    notice: str,
+    attempt: str,
+    formulas: str,
+    learned: tuple[str, str] | None = None,
+    by_view: Mapping[str, tuple[str, str, str]] | None = None,
+) -> Visit:
+    """`learned` is the notice and the attempt for a model that has no counts. `by_view` replaces all three."""
     visit = widgets.current_session().visit
-    if learned and visit.settings.learning.family != "counts":
+    if by_view and visit.view and visit.view.name in by_view:
+        notice, attempt, formulas = by_view[visit.view.name]
+    elif learned and visit.settings.learning.family != "counts":
         notice, attempt = learned
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="page-head"):
         sentences = f"{html.escape(notice)} <span><b>Try:</b> {html.escape(attempt)}</span>"

@@ -5,16 +5,19 @@ import re
 from collections.abc import Collection
 
 import plotly
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ngram_explorer.figures.style import TEMPLATES
 from ngram_explorer.layout import widgets
 from ngram_explorer.layout.widgets import current_session
 from ngram_explorer.live import components
+from ngram_explorer.live.host import is_at_this_computer
 from ngram_explorer.live.session import query_string
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import FIELDS, Settings, limits
 from ngram_explorer.state.sliders import Slider
+from ngram_explorer.storage.pretrained import installed
 from ngram_explorer.views.captions import file_name
 from ngram_explorer.views.catalogue import PAGES
 from ngram_explorer.views.controls import Segments, only
@@ -37,6 +40,8 @@ def show(holder: Holder, view: View, tools: DeltaGenerator, shown: Collection[st
     """`tools` is the row that takes the view's controls. `shown` limits them, and the sliders, to some settings."""
     session = current_session()
     session.showing = holder, view
+    if installed() and is_at_this_computer(st.context.ip_address, st.context.headers):
+        session.visit.visitor.remember("host", "", True)  # frames know a visitor only by their cookie
     settings = holder.settings.only(view.owns)
     experiment = Experiment(settings, session.visit.visitor)
     controls = view.controls(experiment)

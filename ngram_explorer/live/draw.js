@@ -49,6 +49,7 @@ class CellView {
 
   // Each part is rebuilt only if it differs from what is on screen. The figure comes last, to fill what is left.
   draw(content, moving) {
+    const isSettling = !moving || this.content?.awaits; // unlike a drag, text that streams in is followed
     this.content = content;
     const { inside } = this.panel.data;
     const menu = content.switch?.[0] in inside ? [content.switch, inside[content.switch[0]]] : null;
@@ -60,7 +61,7 @@ class CellView {
       if (this.changed(part, parts[part])) this.parts[part].replaceChildren(...this[part](parts[part]));
     }
     const focus = this.parts.lines.querySelector(".chip.focus");
-    if (focus && !moving) this.parts.lines.scrollTop = focus.offsetTop + focus.offsetHeight + 1 - this.parts.lines.clientHeight;
+    if (focus && isSettling) this.parts.lines.scrollTop = focus.offsetTop + focus.offsetHeight + 1 - this.parts.lines.clientHeight;
     this.parts.figure.hidden = !content.figure;
     this.parts.figure.classList.toggle("clickable", Boolean(content.clicks));
     const hasKeys = content.clicks?.x ?? content.clicks?.y;
@@ -68,7 +69,7 @@ class CellView {
     Object.assign(this.parts.figure, { ariaLabel, role: hasKeys ? "application" : "img" });
     if (hasKeys) this.parts.figure.tabIndex = 0;
     else this.parts.figure.removeAttribute("tabindex");
-    if (!moving) this.chosen = content.chosen;
+    if (isSettling) this.chosen = content.chosen;
     if (!(moving && this.moveFigure(content.figure))) this.drawFigure(content.figure);
   }
 

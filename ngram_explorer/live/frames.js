@@ -1,6 +1,5 @@
 // Frames from Python's route, one request at a time: first the one under the hand, then those on either side.
 
-const ASK_AGAIN_MS = 100; // for a frame that training has not reached
 const QUICK_FRAME_MS = 80; // slower frames are not fetched ahead, as a guess would hold up the one that is needed
 
 class Frames {
@@ -16,6 +15,7 @@ class Frames {
     const key = JSON.stringify(moved);
     const frame = this.known.get(key);
     this.needed = frame ? null : key;
+    this.wake?.();
     if (frame) this.panel.draw(frame, true);
     else this.fetchAll();
   }
@@ -50,13 +50,14 @@ class Frames {
     if (address !== this.address) return;
     this.isQuick = performance.now() - started < QUICK_FRAME_MS;
     const contents = Object.values(frame);
-    const isEarly = contents.some((content) => content.awaits);
+    const pauses = contents.filter((content) => content.awaits).map((content) => content.pause);
+    const isEarly = pauses.length > 0; // training, or the transformer, has not got there yet
     if (isEarly || contents.some((content) => content.failed)) this.ahead = [];
     else this.known.set(key, frame);
     // A frame that the hand has passed is still newer than the screen, unless a later one has been shown.
     if (this.needed && (key === needed || key === this.needed)) this.panel.draw(frame, true);
     if (key !== this.needed) return;
-    if (isEarly) await new Promise((resume) => setTimeout(resume, ASK_AGAIN_MS));
+    if (isEarly) await new Promise((wake) => setTimeout((this.wake = wake), 1000 * Math.min(...pauses)));
     else this.needed = null;
   }
 }

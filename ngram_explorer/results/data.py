@@ -12,6 +12,7 @@ from lm.memo import remembered
 from lm.neural.cutoff import least_min_count
 from lm.ngram.counted import CountedText
 from lm.text.encoded import Text
+from lm.text.subwords import BYTES
 from ngram_explorer.results.corpus import Corpus, read
 from ngram_explorer.results.splits import Rule, plan
 from ngram_explorer.state.groups import FileChoices, Splitting, Tokenising
@@ -36,7 +37,14 @@ class MendableError(InputError):
 
 
 def tokeniser_for(tokens: Tokenising) -> lm.Tokeniser:
-    return lm.Tokeniser(tokens.unit, tokens.lowercase, ALPHABETS[tokens.alphabet].characters)
+    merges = tokens.merges if tokens.unit == "subword" else None
+    return lm.Tokeniser(tokens.unit, tokens.lowercase, ALPHABETS[tokens.alphabet].characters, merges)
+
+
+def in_effect(tokens: Tokenising) -> Tokenising:
+    """With the choices that do not apply to its unit at their defaults."""
+    unused = ("min_count", "unknown") if tokens.unit == "subword" else ("merges",)
+    return replace(tokens, **DEFAULTS.values(unused))
 
 
 def held_out_choices(settings: Settings) -> FileChoices:
@@ -54,7 +62,7 @@ class Data:
         is_lesson: bool,
         tokens: Tokenising,
         split: Splitting,
-        is_cut: bool = False,  # for a learned model's sake, by a higher `min_count` than the visitor's
+        is_cut: bool = False,  # for a learned model's sake, by a higher `min_count` or fewer `merges`
     ) -> None:
         self.tokens, self.is_cut = tokens, is_cut
         self.cache_key = object()  # results refer to this object's texts, so they are filed under it alone
@@ -63,7 +71,9 @@ class Data:
         supplied, lesson_test = (None, self.companion) if is_lesson else (self.companion, None)
         self.plan, self._split = plan(self.corpus, split, supplied, lesson_test), split
         parts = self.plan.run()
+        started = time.perf_counter()
         dataset = lm.Dataset.prepare(parts, tokeniser_for(tokens), tokens.markers, tokens.unknown, tokens.min_count)
+        self.tokenising_seconds = time.perf_counter() - started
         self.parts: dict[Part, Text] = {name: text for name in PARTS if (text := getattr(dataset, name))}
         self._origins = dict(zip(PARTS, parts.origins, strict=False))
         self.training, self.vocab = dataset.training, dataset.training.vocab
@@ -139,13 +149,15 @@ def learnable_data_for(settings: Settings) -> Data:
     whole = _data(settings, settings.tokens)
     if whole.vocab.size <= MOST_LEARNED_TOKENS:
         return whole
+    if settings.tokens.unit == "subword":
+        return _data(settings, replace(settings.tokens, merges=MOST_LEARNED_TOKENS - BYTES - 1), is_cut=True)
     return _data(settings, replace(settings.tokens, min_count=_cut_off(whole), unknown=True), is_cut=True)
 
 
 def _data(settings: Settings, tokens: Tokenising, is_cut: bool = False) -> Data:
     source, companion = corpora.source(settings.texts.corpus), companion_of(settings)
     is_lesson = bool(companion) and not settings.texts.held_out
-    arguments = (source, settings.reading, companion, is_lesson, tokens, settings.split, is_cut)
+    arguments = (source, settings.reading, companion, is_lesson, in_effect(tokens), settings.split, is_cut)
     return CACHE.get(key_of(Data, arguments), lambda: Data(*arguments))
 
 

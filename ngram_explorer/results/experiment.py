@@ -12,6 +12,7 @@ from ngram_explorer.results.data import Data, data_for
 from ngram_explorer.results.learned import learned_spec
 from ngram_explorer.results.looks import Looks
 from ngram_explorer.results.models import Fitted, ModelSpec, counted_spec, readable_alpha
+from ngram_explorer.results.transformer import Writing, may_prompt, transformer
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.storage.visitors import Visitor
 
@@ -21,7 +22,10 @@ _NOBODY = Visitor("")
 
 
 class Experiment:
-    """It lives for one frame. The visitor matters only to `looks`. `data` and `spec` overrule the settings."""
+    """It lives for one frame. The visitor matters only to `looks` and `may_prompt`.
+
+    `data` and `spec` overrule the settings.
+    """
 
     def __init__(
         self, settings: Settings, visitor: Visitor = _NOBODY, data: Data | None = None, spec: ModelSpec | None = None
@@ -57,6 +61,11 @@ class Experiment:
     def looks(self) -> Looks:
         return Looks(self._visitor, self.settings, self.fitted.spec)
 
+    @property
+    def may_prompt(self) -> bool:
+        """Whether the transformer writes for this visitor."""
+        return may_prompt(self._visitor)
+
     @remembered
     def once(self, compute: Callable[["Experiment"], Value]) -> Value:
         """A result that several cells of one frame share."""
@@ -82,3 +91,7 @@ class Experiment:
     def generate(self, seed: Seed, max_tokens: int, picks: dict[int, int] | None = None) -> lm.Sample:
         prompt = self.settings.draw.prompt
         return self.model.generate(seed, max_tokens=max_tokens, prompt=prompt, picks=picks, **vars(self.decoding))
+
+    def transformer_writes(self, max_tokens: int, picks: dict[int, int]) -> Writing:
+        draw = self.settings.draw
+        return transformer().write(draw.seed, self.decoding, draw.prompt, max_tokens, picks)

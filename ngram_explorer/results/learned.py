@@ -7,7 +7,7 @@ from lm.errors import InputError
 from lm.neural.recipe import Recipe
 from lm.neural.training import checkpoint_steps
 from ngram_explorer.results import runs
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data, MendableError, per_data
 from ngram_explorer.results.models import Fitted, ModelSpec, NgramSpec, tuned_or_usual
 from ngram_explorer.state.groups import AUTOMATIC, Learning
 from ngram_explorer.state.settings import Settings
@@ -97,6 +97,8 @@ def kneser_ney(data: Data, context_length: int) -> NgramSpec:
 def recipe_for(learning: Learning, data: Data, is_table: bool) -> Recipe:
     if is_table:
         return Recipe.for_text(data.training, hidden=0, alpha=learning.table_alpha)
+    if learning.hidden == 0:
+        raise MendableError("A network needs at least one hidden unit.", "Choose for me", {"hidden": AUTOMATIC})
     names = ("embedding", "hidden", "learning_rate", "weight_decay", "steps")
     chosen = {"context": learning.memory} | {name: getattr(learning, name) for name in names}
     given = {name: value for name, value in chosen.items() if value != AUTOMATIC}

@@ -4,7 +4,6 @@ A run goes on only while somebody keeps calling `follow`. A seed reproduces it, 
 continued by training it again from the start, past the checkpoints that were kept.
 """
 
-import os
 import threading
 import time
 from bisect import bisect_left
@@ -21,7 +20,8 @@ from lm.neural.training import CHECKPOINTS, Checkpoint, checkpoint_steps, train
 from lm.neural.weights import DivergenceError
 from lm.reading.limits import MEGABYTE
 from ngram_explorer.results.data import Data
-from ngram_explorer.results.worker import Task, Worker, WorkerDiedError
+from ngram_explorer.results.process import WorkerDiedError, spare_cores
+from ngram_explorer.results.worker import Task, Worker
 
 _FEWEST_CHECKPOINTS = 8
 _LEAST_BYTES = 128 * 1024  # charged for any run, so that the budget also bounds their number
@@ -49,13 +49,9 @@ class Run:
     ahead: int = 0  # runs before it in the queue
 
 
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @dataclass(frozen=True)
 class Limits:
-    at_once: int = max(1, _usable_cores() - 1)
+    at_once: int = spare_cores()
     waiting: int = 32
     seconds: float = 120  # of training, for one run
     idle_seconds: float = 5  # how long a call to `follow` counts for

@@ -30,7 +30,7 @@ _DEPENDENTS: list[tuple[tuple[str, ...], tuple[str, ...]]] = [
     (("table_alpha",), ("table_step",)),
     (tuple(set(names_in("learning")) - {"family", "table_alpha"}), ("training_step",)),
     (("game",), ("guesses", "round", "openings")),
-    (("prompt", "seed"), ("picks",)),
+    (("prompt", "seed"), ("picks", "transformer_picks")),
     (("corpus", "method"), ("tuned",)),
     (("cuts",), ("top_k", "top_p")),
     (("prompt",), ("context",)),

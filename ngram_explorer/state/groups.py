@@ -7,6 +7,7 @@ from dataclasses import dataclass, make_dataclass
 
 from lm.ngram.index.counts import MAX_ORDER
 from lm.reading import CUTS, ENCODINGS
+from lm.text.subwords import USUAL_MERGES
 from ngram_explorer.state.fields import choice, number, number_or_automatic, text
 from ngram_explorer.state.methods import METHODS, Parameter
 from ngram_explorer.state.units import ALPHABETS, UNITS
@@ -46,6 +47,7 @@ class Tokenising:
     min_count: int = number(1, 1, 1000)
     markers: bool = True
     unknown: bool = True
+    merges: int = number(USUAL_MERGES, 0, 20_000)  # of subwords
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,11 @@ class Learning:
 
 
 @dataclass(frozen=True)
+class Rival:
+    transformer: bool = False  # the host's transformer stands beside the model
+
+
+@dataclass(frozen=True)
 class Film:
     table_step: int = number(0, 0, 10**6)
     training_step: int = number(0, 0, 10**6)
@@ -154,6 +161,7 @@ class Stepping:
     step: int = number(0, 0, 499)
     reached: int = number(0, 0, 499)  # the last step taken, while an earlier one is looked at
     picks: str = text(longest=4000)  # see views/picks.py
+    transformer_picks: str = text(longest=4000)
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class Settings:
     display: groups.Display = groups.Display()
 
     learning: groups.Learning = groups.Learning()
+    rival: groups.Rival = groups.Rival()
     film: groups.Film = groups.Film()
     corpus_page: groups.CorpusPage = groups.CorpusPage()
     selection: groups.Selection = groups.Selection()

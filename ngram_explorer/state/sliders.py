@@ -31,4 +31,8 @@ TEMPERATURE = Slider("temperature", "Temperature", evenly(3, 0.05), "changes onl
 TOP_K = Slider("top_k", "Top-k", (*range(11), 12, 15, 20, 30, 40, 50, 100), "0 is off", "draw", (0, 5, 10, 100))
 TOP_P = Slider("top_p", "Top-p", SHARES, "1 is off", "draw", (0, 0.5, 1))
 DRAWS = Slider("draws", "Draws", _SIZES[5:], "", "draw", (10, 100, 1000, 10_000))
+_MERGES = (*range(20), *range(20, 100, 5), *range(100, 300, 20), *range(300, 1000, 50), *range(1000, 3000, 200))
+MERGES = Slider(
+    "merges", "Merges", (*_MERGES, *range(3000, 10_001, 1000)), "", marks=(0, 20, 100, 1000, 10_000), playable=True
+)
 TRAINING_SIZE = Slider("training_size", "Training size", _SIZES, "", marks=(1, 100, 10_000))

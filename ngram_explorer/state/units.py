@@ -25,6 +25,9 @@ class Alphabet(NamedTuple):
 UNITS = {
     "char": UnitOffer("Characters", "Tokens are characters.", "character", "characters", 1, (0.005, 0.001)),
     "word": UnitOffer("Words", "Tokens are words and punctuation marks.", "word", "words", 6, (0.05, 0.001)),
+    "subword": UnitOffer(
+        "Subwords", "Tokens are byte pairs, learned from the training part.", "subword", "subwords", 4, (0.02, 0.001)
+    ),
     "whitespace": UnitOffer(
         "Space-separated", "Tokens are the pieces between whitespace.", "token", "tokens", 6, (0.05, 0.001)
     ),

@@ -6,11 +6,12 @@ import regex
 
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.splits import Rule
+from ngram_explorer.state.groups import Tokenising
 from ngram_explorer.state.settings import DEFAULTS, Settings
 from ngram_explorer.state.units import UNITS
 from ngram_explorer.storage import corpora
 
-_OF_THE_DATA = ("lowercase", "alphabet", "min_count", "markers", "unknown", "cut", "column")
+_OF_THE_DATA = ("lowercase", "alphabet", "min_count", "markers", "unknown", "merges", "cut", "column")
 _OF_A_SPLIT = ("validation_percent", "test_percent", "split_seed", "group_duplicates")
 
 
@@ -22,8 +23,8 @@ def changed(settings: Settings, names: tuple[str, ...]) -> list[str]:
     ]
 
 
-def data_caption(experiment: Experiment) -> list[str]:
-    settings, rule = replace(experiment.settings, tokens=experiment.data.tokens), experiment.data.plan.rule
+def data_caption(experiment: Experiment, tokens: Tokenising | None = None) -> list[str]:
+    settings, rule = replace(experiment.settings, tokens=tokens or experiment.data.tokens), experiment.data.plan.rule
     split = changed(settings, _OF_A_SPLIT) if rule is Rule.RANDOM else []
     if rule is Rule.ALL_COUNTED:
         split = ["all counted"]

@@ -42,7 +42,9 @@ def _split(experiment: Experiment) -> str:
 
 def _vocabulary(experiment: Experiment) -> str:
     tokens = experiment.data.tokens
-    if not tokens.unknown:
+    if tokens.unit == "subword":
+        unknown = f"It has every byte and up to {experiment.data.tokens.merges:,} merges, so no text is unknown."
+    elif not tokens.unknown:
         unknown = "It is closed: an unseen token has infinite loss."
     elif tokens.min_count > 1:
         unknown = f"Unseen tokens, and those seen under {tokens.min_count} times, are ⟨unk⟩."

@@ -18,9 +18,10 @@ from ngram_explorer.results.models import Fitted
 from ngram_explorer.results.splits import Rule
 from ngram_explorer.state.links import as_pin, from_pin
 from ngram_explorer.state.sliders import TEMPERATURE
-from ngram_explorer.views import captions
+from ngram_explorer.views import against_transformer, captions, rival
 from ngram_explorer.views.content import LOSS_SWITCH, Action, Content, Span, plain
-from ngram_explorer.views.controls import TextBox
+from ngram_explorer.views.controls import Control, TextBox
+from ngram_explorer.views.drawing import draw_controls
 from ngram_explorer.views.heatmap import heatmap
 from ngram_explorer.views.notes import interval_text, judgement, resampling_note, unknown_note
 from ngram_explorer.views.passages import fill, new_sample, sample_line
@@ -61,7 +62,7 @@ def samples(experiment: Experiment, name: str) -> Content:
     described = " · ".join([*captions.model_caption(side), f"temperature {side.settings.draw.temperature:g}"])
     return Content(
         "A, pinned" if name == "A" else "B, now",
-        described,
+        sentences(described, rival.why_absent(experiment, writes=True) if name == "B" else ""),
         lines=[sample_line(side, sample) for sample in fill(side, 150, most=3)],
         actions=[Action("Unpin", {"pinned": ""})] if name == "A" else actions,
     )
@@ -118,7 +119,7 @@ def _paired(b: Fitted, a: Fitted) -> Interval:
     if ours.vocab.tokeniser != theirs.vocab.tokeniser or ours.vocab.markers != theirs.vocab.markers:
         raise InputError(
             "There is no paired interval, because A and B cut text into different tokens. "
-            "Their losses per token do not compare."
+            "Their losses per token do not compare, but the Scoreboard has one ruler for both."
         )
     if ours.vocab.tokens != theirs.vocab.tokens:
         raise InputError(
@@ -147,9 +148,14 @@ def difference(experiment: Experiment) -> Content:
 
 
 def _panel(experiment: Experiment) -> Panel:
+    if rival.is_beside(experiment, writes=True):
+        return against_transformer.panel(experiment)
     if not experiment.settings.pin.pinned:
         raise MendableError(
-            "Pin these settings as A. Then change anything, the corpus included, and see A beside B.",
+            sentences(
+                "Pin these settings as A. Then change anything, the corpus included, and see A beside B.",
+                rival.why_absent(experiment, writes=True),
+            ),
             "Pin these settings",
             {"pinned": as_pin(experiment.settings)},
         )
@@ -174,7 +180,16 @@ def _panel(experiment: Experiment) -> Panel:
     )
 
 
+def _controls(experiment: Experiment) -> list[Control]:
+    prompt = TextBox("prompt", "Prompt", 200)
+    if rival.is_beside(experiment, writes=True):
+        return [*draw_controls(experiment, first=prompt), *rival.controls(experiment)]
+    return [TextBox("after", "The row after this text", 200), prompt, *rival.controls(experiment)]
+
+
 def _caption(experiment: Experiment) -> list[str]:
+    if rival.is_beside(experiment, writes=True):
+        return [*captions.caption(experiment), *rival.caption(experiment, writes=True)]
     a, b = (", ".join(captions.model_caption(_side(experiment, name))) for name in "AB")
     return [f"A = {a}", f"B = {b}", f"seed {experiment.settings.draw.seed}"]
 
@@ -183,7 +198,7 @@ COMPARE = View(
     "compare",
     "Compare",
     _panel,
-    lambda experiment: [TextBox("after", "The row after this text", 220), TextBox("prompt", "Prompt", 220)],
-    owns=("pin", "query", "learning"),
+    _controls,
+    owns=("pin", "query", "learning", "rival"),
     caption=_caption,
 )

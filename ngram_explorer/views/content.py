@@ -91,7 +91,8 @@ class Content:
     warning: str = ""  # the note, if it must not be left out
     box: Box | None = None
     switch: Switch | None = None
-    awaits: Changes | None = None  # training has not reached these sliders' values, so the browser asks again
+    awaits: Changes | None = None  # the work has not reached these sliders' values, so the browser asks again
+    pause: float = 0.1  # seconds before it does
     failed: bool = False  # and it will not
     data: Callable[[], pd.DataFrame] | None = None  # the numbers behind a figure, for download
 

@@ -124,7 +124,7 @@ def _unseen_shares(data: Data) -> list[float]:
 
 def shares(experiment: Experiment) -> Content:
     data = experiment.data
-    tokens = experiment.affordable(600 if data.vocab.tokeniser.rules.keeps_spaces else 200, MAX_ORDER)
+    tokens = experiment.affordable(600 if data.vocab.tokeniser.by_characters else 200, MAX_ORDER)
     copied = _copied_shares(_sampler(experiment).fitted, experiment.settings.draw.temperature, tokens)
     series, readouts = [Series("output copied", copied, DRAW)], [Readout("Output copied", "", DRAW)]
     if data.can_evaluate:

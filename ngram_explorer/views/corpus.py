@@ -1,5 +1,6 @@
 """What a corpus became: its tokens, its parts and its vocabulary."""
 
+import numpy as np
 import pandas as pd
 
 from lm.ngram.diagnostics import rank_frequency
@@ -104,7 +105,8 @@ def vocabulary(experiment: Experiment) -> Content:
         table = pd.DataFrame({"token": token_labels(vocab, range(vocab.size)), "count": data.training.frequencies})
         return table.sort_values("count", ascending=False, kind="stable")
 
-    readouts = [Readout("V =", f"{vocab.size:,}"), Readout("distinct in training", f"{len(vocab.types):,}")]
+    distinct = np.count_nonzero(data.training.frequencies[: len(vocab.types)])
+    readouts = [Readout("V =", f"{vocab.size:,}"), Readout("distinct in training", f"{distinct:,}")]
     drawn = curves.rank_frequency(*_ranks(data), TRAINING)
     return Content("Vocabulary, by rank and frequency", counted_note(data), readouts, drawn, data=numbers)
 

@@ -4,21 +4,39 @@ import pandas as pd
 
 from lm.errors import InputError
 from lm.experiments.guessing import Game, Round, choose_positions
+from lm.experiments.translating import guess_in
 from lm.spelling import spell, unspell
 from ngram_explorer.figures.bars import Series, bars
 from ngram_explorer.figures.style import DRAW, MODEL
-from ngram_explorer.labels import number, shorten, token_labels, visible
+from ngram_explorer.labels import number, sentences, shorten, token_labels, visible
+from ngram_explorer.results.data import Data, per_data
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.inference import NotYetError
+from ngram_explorer.results.transformer import Transformer, transformer
 from ngram_explorer.state.settings import Changes, next_seed
-from ngram_explorer.views import captions
+from ngram_explorer.views import captions, rival
 from ngram_explorer.views.content import Action, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.controls import Entry
 from ngram_explorer.views.notes import value_name
 from ngram_explorer.views.passages import stretches, tokens_for
 from ngram_explorer.views.selection import common_followers
-from ngram_explorer.views.view import Cell, Panel, View
+from ngram_explorer.views.view import Cell, Panel, View, until
 
 ROUNDS = 20
+_SHOWN_CHARACTERS = 130
+
+
+def _shown_before(data: Data, position: int) -> list[str]:
+    return data.held_out_text.excerpt(position, position, tokens_for(data, _SHOWN_CHARACTERS)).before
+
+
+@per_data
+def _rival_guess(data: Data, position: int, player: Transformer) -> str:
+    """From the text that the class sees, after a few documents that show it where this text's documents end."""
+    tokeniser, model = data.vocab.tokeniser, player.model.for_documents(data.held_out_text.documents)
+    examples = [each for each in data.training.documents[:50] if len(each) < 100][:4]
+    shown = tokeniser.join(_shown_before(data, position))[-2 * _SHOWN_CHARACTERS :]
+    return guess_in(tokeniser, model, "\n".join([*tokeniser.normalise(examples), shown]))
 
 
 class Turn:
@@ -30,6 +48,15 @@ class Turn:
         self.game = game = Game(experiment.model, text, positions, [unspell(word) for word in state.guesses.split()])
         self.number = min(state.round, len(game.rounds), len(positions) - 1)
         self.revealed: Round | None = game.rounds[self.number] if self.number < len(game.rounds) else None
+        self.has_rival = rival.is_beside(experiment, writes=False)
+        self.rival_guesses: list[str] = []  # the transformer's, as far as it has got
+        self.waiting: NotYetError | None = None
+        try:
+            for played in game.rounds if self.has_rival else []:
+                self.rival_guesses.append(_rival_guess(experiment.data, played.position, transformer()))
+        except NotYetError as waiting:
+            self.waiting = waiting
+        self.rival_points = sum(map(Round.is_right, game.rounds, self.rival_guesses))
 
     def guessing(self, token: str) -> Changes:
         return {"guesses": " ".join(map(spell, [*self.game.guesses, token])), "round": self.number}
@@ -37,8 +64,8 @@ class Turn:
 
 def _passage(experiment: Experiment, turn: Turn) -> Line:
     data, position = experiment.data, turn.game.positions[turn.number]
-    tokeniser, room = data.vocab.tokeniser, tokens_for(data, 130)
-    before = data.held_out_text.excerpt(position, position, room).before
+    tokeniser, room = data.vocab.tokeniser, tokens_for(data, _SHOWN_CHARACTERS)
+    before = _shown_before(data, position)
     unseen, seen = stretches(tokeniser, before, [max(0, len(before) - experiment.model.context_length)])
     spans = [
         Span("⟨bos⟩ " if len(before) < room else "… ", "large faint"),
@@ -62,19 +89,31 @@ def question(experiment: Experiment) -> Content:
     turn, vocab = experiment.once(Turn), experiment.data.vocab
     game, lines = turn.game, [_passage(experiment, turn)]
     if turn.revealed:
-        for who, guess in (("The class", game.guesses[turn.number]), ("The model", turn.revealed.model_guess)):
+        guesses = {"The class": game.guesses[turn.number], "The model": turn.revealed.model_guess}
+        if turn.number < len(turn.rival_guesses):
+            guesses["The transformer"] = turn.rival_guesses[turn.number]
+        for who, guess in guesses.items():
             outcome = "right" if turn.revealed.is_right(guess) else "wrong"
             lines.append([Span(f"{who} guessed “{visible(guess)}”: ", "large"), Span(outcome, "large given")])
     else:
-        common = sorted(common_followers(experiment.data, (), 70 if vocab.tokeniser.rules.keeps_spaces else 40))
+        common = sorted(common_followers(experiment.data, (), 70 if vocab.tokeniser.by_characters else 40))
         keys = [vocab[token] for token in common if token != vocab.unk]
         lines.append([Span(visible(key), "chip key", "", turn.guessing(key)) for key in keys])
-    if game.is_over:
-        lines.append([Span(_result(game), "large focus")])
+    if turn.waiting:
+        lines.append([Span(str(turn.waiting), "remark")])
+    elif game.is_over:
+        also = f"The transformer has {turn.rival_points}." if turn.has_rival else ""
+        lines.append([Span(sentences(_result(game), also), "large focus")])
     has_next = turn.revealed and turn.number + 1 < len(game.positions)
-    return Content(
+    content = Content(
         f"Round {turn.number + 1} of {len(game.positions)}: what comes next?",
-        "The model sees only the part in bold. ⟨eos⟩ means that the text ends here.",
+        sentences(
+            "The model sees only the part in bold. ⟨eos⟩ means that the text ends here.",
+            f"The transformer sees what you see, after a few training documents. {rival.HAS_READ_MORE}"
+            if turn.has_rival
+            else "",
+            rival.why_absent(experiment, writes=False),
+        ),
         lines=lines,
         actions=[
             Action("Next round", {"round": turn.number + 1} if has_next else None),
@@ -82,6 +121,7 @@ def question(experiment: Experiment) -> Content:
         ],
         hint="Type any token that has no button.",
     )
+    return until(turn.waiting, content)
 
 
 def ranking(experiment: Experiment) -> Content:
@@ -101,7 +141,8 @@ def ranking(experiment: Experiment) -> Content:
 
 
 def score(experiment: Experiment) -> Content:
-    game = experiment.once(Turn).game
+    turn = experiment.once(Turn)
+    game = turn.game
 
     def marked(played: Round, guess: str) -> str:
         return f"{visible(guess)} ✓" if played.is_right(guess) else visible(guess)
@@ -115,12 +156,19 @@ def score(experiment: Experiment) -> Content:
         Readout("The model", str(game.model_points)),
         Readout("out of", str(len(rows))),
     ]
-    table = pd.DataFrame(rows[::-1], columns=["Round", "Truth", "Class", "Model"]) if rows else None
-    return Content("Score: one point for the exact token", readouts=readouts, table=table)
+    table = pd.DataFrame(rows, columns=["Round", "Truth", "Class", "Model"])
+    if turn.has_rival:
+        readouts.insert(2, Readout("The transformer", "…" if turn.waiting else str(turn.rival_points)))
+        so_far = list(map(marked, game.rounds, turn.rival_guesses))
+        table["Transformer"] = so_far + ["…"] * (len(rows) - len(so_far))
+    return Content("Score: one point for the exact token", readouts=readouts, table=table[::-1] if rows else None)
 
 
 def _typed_guess(experiment: Experiment, typed: str) -> Changes:
-    tokens, turn = experiment.data.vocab.tokeniser.tokens(typed), experiment.once(Turn)
+    tokeniser, turn = experiment.data.vocab.tokeniser, experiment.once(Turn)
+    tokens = tokeniser.tokens(typed)
+    if tokeniser.unit == "subword" and typed[:1].isalnum() and len(spaced := tokeniser.tokens(f" {typed}")) == 1:
+        tokens = spaced  # whoever types a word means a new word, which starts with its space
     if len(tokens) != 1 or len(typed) > 60:
         raise InputError(f"A guess is one token, but “{shorten(typed, 60)}” is {len(tokens)}.")
     return {} if turn.revealed else turn.guessing(tokens[0])
@@ -136,8 +184,9 @@ GUESS = View(
         rows="minmax(0, 1fr) minmax(0, 1fr)",
     ),
     lambda experiment: [
-        Entry("Or type a guess", "Guess", _typed_guess, "guesses", bool(experiment.once(Turn).revealed))
+        Entry("Or type a guess", "Guess", _typed_guess, "guesses", bool(experiment.once(Turn).revealed)),
+        *rival.controls(experiment),
     ],
-    owns=("guessing", "learning"),
-    caption=captions.model_caption,
+    owns=("guessing", "learning", "rival"),
+    caption=lambda experiment: [*captions.model_caption(experiment), *rival.caption(experiment, writes=False)],
 )

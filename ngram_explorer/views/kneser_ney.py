@@ -17,7 +17,7 @@ _SHOWN = 8
 def _examples(data: Data) -> tuple[list[Versatility], list[Versatility]]:
     """Those that follow the fewest tokens for their count, and those that follow the most."""
     vocab = data.vocab
-    found = versatility(data.counted, 3 if vocab.tokeniser.rules.keeps_spaces else 1)  # one letter follows nearly all
+    found = versatility(data.counted, 3 if vocab.tokeniser.by_characters else 1)  # one letter follows nearly all
     half = len(found) // 2
 
     # Words that merely open sentences also have few preceders. Those tied to other letters make the point better.

@@ -21,7 +21,7 @@ _ALPHA = Select("table_alpha", "Alpha", {each: f"{each:g}" for each in (0.0, 0.0
 
 
 def _in_window(experiment: Experiment) -> Experiment:
-    return experiment.using(size=20 if experiment.data.vocab.tokeniser.rules.keeps_spaces else 15)
+    return experiment.using(size=20 if experiment.data.vocab.tokeniser.by_characters else 15)
 
 
 def _counted(now: Moment) -> Experiment:

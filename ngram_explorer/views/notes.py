@@ -2,7 +2,9 @@
 
 import math
 
+from lm.experiments.ruler import Discard, discards
 from lm.ngram.diagnostics import fallback_orders
+from lm.text.encoded import Text
 from lm.text.vocabulary import Vocabulary
 from lm.uncertainty import ENOUGH_UNITS, Interval
 from ngram_explorer.labels import log_text, log_unit, loss_text, percent, phrase, quantity, sentences, shorten, visible
@@ -15,6 +17,13 @@ from ngram_explorer.state.units import ALPHABETS
 from ngram_explorer.views.content import Action
 
 _MUCH_DROPPED = 0.2
+_DISCARDED = {
+    Discard.CASE: "capital letters",
+    Discard.CHARACTERS: "the characters that it drops",
+    Discard.UNKNOWN_WORDS: "spelling unknown words",
+    Discard.SPACING: "spacing",
+    Discard.ENDS: "the ends of documents",
+}
 
 
 @per_data
@@ -28,6 +37,12 @@ def counted_note(data: Data) -> str:
         share = data.training.token_count / sum(part.token_count for part in data.parts.values())
         return f"{share:.0%} of the text is counted, and the rest held out."
     return f"Counted: {counted:,} of {quantity(corpus.document_count, corpus.noun)}; the rest is held out."
+
+
+def example_sentence(data: Data, shortest: int, longest: int) -> str:
+    """For a box that is still empty. It is held out, if anything is."""
+    documents = (data.held_out_text if data.can_evaluate else data.training).documents
+    return next((each for each in documents[:200] if shortest < len(each) < longest), documents[0][:80])
 
 
 def count_all(data: Data) -> list[Action]:
@@ -62,9 +77,17 @@ def unknown_note(vocab: Vocabulary, *typed: str) -> str:
     return f"{listed} are not in the vocabulary, so they are read as ⟨unk⟩."
 
 
+def not_paid_for(text: Text) -> str:
+    """What a model of this text throws away, as a list in words. Empty if it keeps everything."""
+    *others, last = [_DISCARDED[each] for each in discards(text)] or [""]
+    return f"{', '.join(others)} or {last}" if others else last
+
+
 def cut_off_note(data: Data) -> str:
     if not data.is_cut:
         return ""
+    if data.tokens.unit == "subword":
+        return f"To keep V to {MOST_LEARNED_TOKENS:,}, every model here has only {data.tokens.merges:,} merges."
     return (
         f"To keep V under {MOST_LEARNED_TOKENS:,}, tokens seen under {data.tokens.min_count} times are ⟨unk⟩ "
         "for every model here."

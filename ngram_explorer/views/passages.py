@@ -21,10 +21,10 @@ def copy_finder(data: Data) -> CopyFinder:
 
 def stretches(tokeniser: lm.Tokeniser, tokens: Sequence[str], cuts: Sequence[int], after: str = "") -> list[str]:
     """The tokens as running text, cut before each of some indices. A space at a cut goes with an even stretch."""
-    gaps = tokeniser.gaps(tokens, after)
+    gaps, written = tokeniser.gaps(tokens, after), tokeniser.rules.written(tokens)
     texts: list[str] = []
     for start, stop in zip([0, *cuts], [*cuts, len(tokens)], strict=True):
-        text = "".join(gaps[at] + running(tokens[at]) for at in range(start, stop))
+        text = "".join(gaps[at] + running(written[at]) for at in range(start, stop))
         if len(texts) % 2 and start < stop:
             texts[-1], text = texts[-1] + gaps[start], text[len(gaps[start]) :]
         texts.append(text)
@@ -74,6 +74,11 @@ def ending(sample: lm.Sample) -> list[Span]:
     if sample.stop_reason == DEAD_END:
         return [Span(STOP_REASONS[DEAD_END], "tag")]
     return [Span("…", "faint", "It was cut off here.")] if sample.stop_reason == LENGTH_CAP else []
+
+
+def written_line(tokeniser: lm.Tokeniser, sample: lm.Sample, prompt: str) -> Line:
+    (text,) = stretches(tokeniser, sample.tokens[: sample.length], [], prompt)
+    return Passage([Span(prompt, "given"), Span(text) if prompt or text else Span("(empty)", "faint"), *ending(sample)])
 
 
 def _source_tip(data: Data, copy: Copy) -> str:

@@ -6,12 +6,11 @@ lapses when a slider changes that text.
 
 import re
 import zlib
+from collections.abc import Callable
 from typing import NamedTuple
 
 import lm
 from lm.text.vocabulary import Vocabulary
-from ngram_explorer.results.experiment import Experiment
-from ngram_explorer.views.passages import numbered_sample
 from ngram_explorer.views.selection import parsed, spelled
 
 _WRITTEN = re.compile(r"(\d{1,3})(?:@(\w+))?:(.+)", re.ASCII)
@@ -36,12 +35,14 @@ def write(vocab: Vocabulary, sample: lm.Sample, picks: dict[int, int]) -> str:
     return " ".join(f"{step}@{_mark(sample, step)}:{spelled(vocab, [token])}" for step, token in picks.items())
 
 
-def sample_with_picks(experiment: Experiment, max_tokens: int) -> tuple[lm.Sample, dict[int, int]]:
+def sample_with_picks(
+    vocab: Vocabulary, written: str, sample_with: Callable[[dict[int, int]], lm.Sample]
+) -> tuple[lm.Sample, dict[int, int]]:
     """The sample, and the picks that are in it."""
-    picks = _read(experiment.data.vocab, experiment.settings.stepping.picks)
+    picks = _read(vocab, written)
     while True:
         tokens = {step: pick.token for step, pick in sorted(picks.items())}
-        sample = numbered_sample(experiment, 0, max_tokens, tokens)
+        sample = sample_with(tokens)
         lapsed = [
             step for step in tokens if step >= len(sample.ids) or picks[step].mark not in (None, _mark(sample, step))
         ]

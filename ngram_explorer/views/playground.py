@@ -114,7 +114,7 @@ def glimpse(experiment: Experiment) -> Content:
 def rows_heatmap(experiment: Experiment) -> Content:
     """A small vocabulary whole, or as much of a large one as reads on a projector."""
     vocab = experiment.data.vocab
-    size = 30 if vocab.size <= 30 else 24 if vocab.tokeniser.rules.keeps_spaces else 16
+    size = 30 if vocab.size <= 30 else 24 if vocab.tokeniser.by_characters else 16
     return heatmap(experiment.using(size=size), row=_open_context(experiment))
 
 

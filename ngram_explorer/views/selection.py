@@ -60,8 +60,8 @@ def _telling_context(data: Data, length: int) -> Context:
     """Among common contexts, the one in the commonest n-gram that is all letters, such as "of the"."""
     common = common_contexts(data, length)[:20]
     tokens = frequent_followers(data.counted, common, 20)
-    rows = [bool(context) and data.vocab[context[-1]].isalpha() for context in common]
-    columns = [data.vocab[token].isalpha() for token in tokens]
+    rows = [bool(context) and data.vocab[context[-1]].lstrip().isalpha() for context in common]
+    columns = [data.vocab[token].lstrip().isalpha() for token in tokens]
     return common[int((data.counted.table(common, tokens) * np.outer(rows, columns)).max(axis=1).argmax())]
 
 

@@ -1,12 +1,13 @@
 """What a view is: controls, sliders and cells, each a pure function of an experiment. None knows of Streamlit."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lm.errors import InputError
 from ngram_explorer.results.data import MendableError
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.results.inference import NotYetError
 from ngram_explorer.results.learned import StillTrainingError
 from ngram_explorer.state.settings import names_in
 from ngram_explorer.state.sliders import Slider
@@ -29,8 +30,15 @@ class Cell:
             return self.draw(experiment)
         except StillTrainingError:
             raise  # the whole page waits
+        except NotYetError as waiting:
+            return until(waiting, Content(lines=[[Span(str(waiting), "remark")]]))
         except InputError as error:
             return Content(lines=[[Span(str(error), "remark")]], actions=remedies(error))
+
+
+def until(waiting: NotYetError | None, content: Content) -> Content:
+    """The browser asks for it again, for as long as the transformer has more to say."""
+    return replace(content, awaits={}, pause=waiting.pause) if waiting else content
 
 
 def remedies(error: InputError) -> list[Action]:
@@ -62,10 +70,10 @@ class View:
     owns: tuple[str, ...] = ()  # the groups of settings that it reads, beside the experiment's
     caption: Callable[[Experiment], list[str]] = captions.caption  # its settings, for downloads
 
-    def frame(self, experiment: Experiment, moved: Collection[str] | None = None) -> dict[str, Any]:
-        """Every cell, or those that follow the sliders that have moved."""
+    def frame(self, experiment: Experiment, moved: Collection[str] = ()) -> dict[str, Any]:
+        """Every cell or, if sliders have moved, those that follow them."""
         return {
             name: cell.content(experiment).to_json()
             for name, cell in self.panel(experiment).cells.items()
-            if moved is None or not set(moved).isdisjoint(cell.follows)
+            if not moved or not set(moved).isdisjoint(cell.follows)
         }

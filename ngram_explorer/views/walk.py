@@ -4,6 +4,7 @@ import lm
 from lm.errors import InputError
 from lm.ngram.transitions import pair_positions, tally_so_far
 from lm.text.encoded import Text
+from lm.text.vocabulary import Vocabulary
 from ngram_explorer.figures.heatmap import transition_heatmap
 from ngram_explorer.labels import token_labels
 from ngram_explorer.results.experiment import Experiment
@@ -30,8 +31,12 @@ class Tally:
         elif data.plan.rule is Rule.LESSON and not tokeniser.rules.keeps_spaces:
             documents = data.training.documents
         else:
-            documents, self.is_example = [_LETTERS_EXAMPLE if tokeniser.rules.keeps_spaces else _WORDS_EXAMPLE], True
-        self.text = Text.for_training(documents, tokeniser, settings.tokens.markers, unknown=False)
+            documents, self.is_example = [_LETTERS_EXAMPLE if tokeniser.by_characters else _WORDS_EXAMPLE], True
+        if tokeniser.unit == "subword":  # the corpus's own, but only those that occur
+            types = sorted(set(data.vocab.tokeniser.tokens(documents[0])))
+            self.text = Text(documents, Vocabulary(types, data.vocab.tokeniser, settings.tokens.markers, unknown=False))
+        else:
+            self.text = Text.for_training(documents, tokeniser, settings.tokens.markers, unknown=False)
         self.seconds = pair_positions(self.text).tolist()[: int(limits("walked")[1])]
         if not self.seconds:
             raise InputError("Type at least two tokens, to make a pair.")
