@@ -24,7 +24,7 @@ def test_a_sentence_fuses_during_a_drag_and_the_model_takes_those_merges(tab):
     tab.type("sentence", "the other é")
     expect(chips(tab, "fusing")).to_have_count(12)
     tab.slide("Merges", 1)
-    expect(chips(tab, "fusing")).to_have_text(["the", "␣other", "␣", "<0xC3>", "<0xA9>"])
+    expect(chips(tab, "fusing")).to_have_text(["t", "he", "␣other", "␣", "<0xC3>", "<0xA9>"])
     tab.let_go()
     tab.type("merges", 100)
     tab.press("Use these subwords")
