@@ -357,3 +357,15 @@ def test_explore_keeps_an_upload_back_until_it_is_shared():
 def test_a_code_is_shown_only_with_an_address_that_phones_can_open(monkeypatch, url, listening_on, expected):
     monkeypatch.setattr(network, "addresses", lambda: [network.Address("192.0.2.7", "wlan0")])
     assert joining.class_address(url, listening_on) == expected
+
+
+@pytest.mark.parametrize(
+    ("unit", "typed", "token"), [("word", " the ", "the"), ("char", " ", " "), ("subword", " the ", " the")]
+)
+def test_a_typed_guess_is_one_token_of_the_games_unit(unit, typed, token):
+    class_ = Classroom(1, unit=unit)
+    class_.play()
+    class_.vote(typed)
+    class_.game.reveal(class_.game.rounds[0])
+    assert class_.game.rounds[0].counts() == {spell(token): 1}
+    assert class_.cell("votes").data()["class"][0] == 1

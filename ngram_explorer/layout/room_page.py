@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ngram_explorer.layout import room_badge, room_controls, room_status, widgets
 from ngram_explorer.layout.header import model_bar, model_controls
@@ -38,12 +39,18 @@ def offer_to_start(visit: Visit) -> None:
 
 def run(visit: Visit, room: Room) -> None:
     _head(visit, room)
-    _bar(visit, room)
-    pages = {Activity.WRITE: _write, Activity.GUESS: _guess, Activity.PREDICT: _predict, Activity.EXPLORE: _explore}
-    if room.activity in pages:
-        pages[room.activity](visit, room)
-    else:
-        room_controls.invitation(room, "large")
+    beside_the_tabs = _bar(visit, room)
+    match room.activity:
+        case Activity.JOIN:
+            room_controls.invitation(room, "large")
+        case Activity.WRITE:
+            _write(visit, room)
+        case Activity.GUESS:
+            _guess(visit, room, beside_the_tabs)
+        case Activity.PREDICT:
+            _predict(room)
+        case Activity.EXPLORE:
+            _explore(visit, room)
 
 
 def _head(visit: Visit, room: Room) -> None:
@@ -55,7 +62,8 @@ def _head(visit: Visit, room: Room) -> None:
         room_status.show(room, follows_corpus=room.activity is Activity.WRITE or room.corpus in visit.texts_in_use())
 
 
-def _bar(visit: Visit, room: Room) -> None:
+def _bar(visit: Visit, room: Room) -> DeltaGenerator:
+    """Returns its free middle."""
     choose = partial(
         st.segmented_control,
         "The phones show",
@@ -68,7 +76,8 @@ def _bar(visit: Visit, room: Room) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="room-bar"):
         # With the value in its key, what a forgotten tab still shows is not taken for a choice after a restart.
         widgets.bind(f"activity {now}", now, lambda new: room.choose(Activity(new)), choose, default=now)
-        st.space("stretch")
+        middle = st.container(horizontal=True, gap="xsmall")
+        middle.space("stretch")
         room_controls.lock_toggle(room)
         with st.popover("QR code"), st.container(width=560):
             room_controls.invitation(room, "small")
@@ -76,6 +85,7 @@ def _bar(visit: Visit, room: Room) -> None:
             room_controls.approval(room)
         with st.popover("More", key="room more"), st.container(width=380):
             room_controls.download_and_delete(visit, room)
+    return middle
 
 
 def _write(visit: Visit, room: Room) -> None:
@@ -95,17 +105,18 @@ def _write(visit: Visit, room: Room) -> None:
     show(holder, write.VIEW, tools)
 
 
-def _guess(visit: Visit, room: Room) -> None:
+def _guess(visit: Visit, room: Room, buttons: DeltaGenerator) -> None:
     game, tools = guess.RoomGame(visit, room), model_bar(visit, pin=False)
     has_new_text = has_changed("game's text", visit.settings.values(names_in(*DATA_GROUPS)))
     if not game.rounds or (has_new_text and not game.is_on_the_teachers_text and not game.has_votes):
         game.start()
     poll = game.rounds[-1]
-    with tools:
-        st.space("stretch")
+    with buttons:
         can_go_on = poll.is_revealed and not guess.is_last(poll)
         widgets.button("Reveal", partial(game.reveal, poll), type="primary", disabled=poll.is_revealed)
         widgets.button("Next round", partial(game.go_on_from, poll), type="primary", disabled=not can_go_on)
+        st.space("stretch")
+    with tools:
         widgets.button("New game", game.start)
     if not game.is_on_the_teachers_text:
         widgets.message("This game keeps the text and the tokens that it began with. A new game takes those above.")
@@ -113,7 +124,7 @@ def _guess(visit: Visit, room: Room) -> None:
         show(game, guess_view.view(room), tools)
 
 
-def _predict(visit: Visit, room: Room) -> None:
+def _predict(room: Room) -> None:
     poll = polls.current(room)
     asked = f"They now show: {plain(poll.question['ask'])}" if poll and poll.question["ask"] else ""
     widgets.message(f"Open a lesson, and each step's question goes to the phones. {asked}")

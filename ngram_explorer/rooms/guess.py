@@ -85,7 +85,7 @@ def _round(settings: Settings, number: int) -> dict[str, object]:
     text, vocab, room = data.held_out_text, data.vocab, tokens_for(data, 130)
     before = text.excerpt(positions[number], positions[number], room).before
     (passage,) = stretches(vocab.tokeniser, before, [])
-    by_characters = vocab.tokeniser.unit == "char"
+    by_characters = vocab.tokeniser.by_characters
     has_own_spaces = vocab.tokeniser.rules.keeps_spaces and not by_characters
     common = {*common_followers(data, (), 41 if by_characters else 8), vocab.eos} - {vocab.unk}
     return {

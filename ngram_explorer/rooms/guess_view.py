@@ -102,7 +102,7 @@ def _panel(room: Room, experiment: Experiment) -> Panel:
     if not experiment.once(Turn).revealed:
         return Panel("question score", cells, columns="2fr 1fr")
     cells["votes"] = Cell(partial(_votes, rounds))
-    return Panel("question votes / score votes", cells, columns="1fr 1fr", rows="minmax(0, 1fr) minmax(0, 1fr)")
+    return Panel("question votes / score votes", cells, columns="1fr 1fr", rows="minmax(0, 6fr) minmax(0, 5fr)")
 
 
 def view(room: Room) -> View:
