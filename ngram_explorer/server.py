@@ -2,8 +2,9 @@
 
 import gc
 import importlib
+import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
@@ -24,6 +25,7 @@ from ngram_explorer.storage.store import store
 from ngram_explorer.storage.visitors import COOKIE, Visitor
 
 _COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
+_CONNECTIONS = 8192
 
 
 def base_path() -> str:
@@ -65,6 +67,7 @@ class _VisitorCookie:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     streamlit_patches.send_without_delay()
+    _allow_many_connections()
     waiting.let_go_when_stopped()
     _warm_up()
     gc.freeze()  # spare every later collection a walk through the imported modules
@@ -77,6 +80,18 @@ def require_store() -> None:
         store()
     except InputError as error:
         raise SystemExit(str(error)) from None
+
+
+def _allow_many_connections() -> None:
+    """Each phone holds one open, and a process may start with room for only 256 open files."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _CONNECTIONS if ceiling == resource.RLIM_INFINITY else min(ceiling, _CONNECTIONS)
+        if 0 <= allowed < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
 
 
 def _warm_up() -> None:

@@ -102,5 +102,5 @@ def test_homework_outlives_a_reload_and_goes_into_one_file(tab, new_tab, tmp_pat
     expect(reader.locator("h1")).to_have_text("Homework: your own text: Zoë <i>")
     expect(reader.locator("blockquote")).to_have_text([essay, str(size * size), "Saw always follows we.", "Infinite"])
     expect(reader.locator("body")).to_contain_text("Steps with a question still open: 3, 4, 5, 6.")
-    expect(reader.locator("p", has_text="Settings: log.txt · words · lowercase on")).to_have_count(6)
+    expect(reader.locator("p", has_text="Settings: log.txt · words · lowercase on")).to_have_count(5)  # one is hidden
     expect(reader.locator(".js-plotly-plot .heatmaplayer image").first).to_be_attached()
