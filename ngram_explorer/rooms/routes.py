@@ -1,9 +1,11 @@
 """The join page, which does not load Streamlit, and the requests that phones and the teacher's tab make."""
 
+import asyncio
 import base64
 import hashlib
 import json
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
@@ -29,6 +31,7 @@ _POLICY = (  # the page can run its own script and nothing else, whatever a pupi
     "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'self'; "
     f"script-src 'sha256-{base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()}'"
 )
+_SCREENS = ThreadPoolExecutor(1)  # a whole class asks at once, and must not hold up the votes or the projector
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 
@@ -55,10 +58,10 @@ async def _page(request: Request) -> Response:
 
 async def _screen(request: Request) -> Response:
     phone = _phone(request)
-    place = await run_in_threadpool(phone.place)
+    place = await asyncio.get_running_loop().run_in_executor(_SCREENS, phone.place)
     concerns = [] if not place else [TEACHER] if place[1] is Role.TEACHER else [EVERYONE, phone.id]
     topics = [(phone.code, each) for each in concerns]
-    return await news(lambda: screen.to_json(phone.screen()), request.query_params.get("seen", ""), topics)
+    return await news(lambda: screen.to_json(phone.screen()), request.query_params.get("seen", ""), topics, _SCREENS)
 
 
 async def _message(request: Request) -> Message:

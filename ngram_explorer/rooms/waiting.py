@@ -4,10 +4,10 @@ import asyncio
 import signal
 import threading
 from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Executor
 from contextlib import suppress
 from types import FrameType
 
-from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse, Response
 
 from ngram_explorer.storage import signals
@@ -18,13 +18,15 @@ _LONGEST_WAIT = 20  # seconds; proxies cut a request that is silent for much lon
 _STOPPING = threading.Event()
 
 
-async def news(look: Callable[[], object], seen: str, topics: Sequence[Hashable]) -> Response:
+async def news(
+    look: Callable[[], object], seen: str, topics: Sequence[Hashable], queue: Executor | None = None
+) -> Response:
     """What `look` gives, once that is not what was seen. With no news in time, the reply is empty."""
     with signals.listening(_STOPPING, *topics) as signalled, suppress(TimeoutError):
         async with asyncio.timeout(_LONGEST_WAIT):
             while not _STOPPING.is_set():
                 signalled.clear()
-                found = await run_in_threadpool(look)
+                found = await asyncio.get_running_loop().run_in_executor(queue, look)
                 if (stamp := digest(found)) != seen:
                     return JSONResponse({"seen": stamp, "news": found}, headers=PRIVATE)
                 await signalled.wait()
