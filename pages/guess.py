@@ -11,4 +11,5 @@ visit = open_page(
         "play ten rounds, then change the method and see its score on those same rounds.",
     ),
 )
-show_open_view(visit, model_bar(visit, pin=False))
+model_bar(visit, pin=False)
+show_open_view(visit)

@@ -30,7 +30,7 @@ class Checkpoint:
     weights: Weights
     training_loss: float
     held_out_loss: float | None
-    seconds: float  # spent on training so far
+    seconds: float  # of processor time, spent on training so far
 
 
 def checkpoint_steps(steps: int, count: int = CHECKPOINTS) -> list[int]:
@@ -53,16 +53,16 @@ def train(training: Examples, held_out: Examples | None, recipe: Recipe, count: 
         raise InputError(f"Training would take about {needed / 2**30:,.0f} GB of memory. {what_to_lower(recipe)}")
     stops = set(checkpoint_steps(recipe.steps, count))
     samples = [text.at(text.sample, recipe.context) for text in (training, held_out) if text]
-    seconds, resumed = 0.0, time.perf_counter()
+    seconds, resumed = 0.0, time.process_time()
     for step, weights in enumerate((table.steps if recipe.is_table else network.steps)(training, recipe)):
         if step in stops:
-            seconds += time.perf_counter() - resumed
+            seconds += time.process_time() - resumed
             with np.errstate(all="ignore"):
                 losses = [float(losses_after(weights, *sample).mean()) for sample in samples]
             if network.has_diverged(losses[0], training.vocabulary_size):
                 raise DivergenceError.at(step)
             yield Checkpoint(step, frozen_copy(weights), losses[0], losses[1] if held_out else None, seconds)
-            resumed = time.perf_counter()
+            resumed = time.process_time()
 
 
 def sampled_loss(model: Model, text: Text) -> float:

@@ -67,7 +67,7 @@ def ranked_bars(labels: Sequence[str], series: Sequence[Series], top: float) -> 
     ]
     labels = [shorten(label, 14) for label in labels]
     yaxis = category_axis(labels, range=[len(labels) - 0.5, -0.5])
-    xaxis = {"range": [0, top], "nticks": 4}
+    xaxis = {"range": [0, top], "nticks": 4, "exponentformat": "power"}
     meta = {"y": labels, "untitled": True}
     return figure(traces, (2, 14, 20, 12 + label_room(labels, 14)), xaxis=xaxis, yaxis=yaxis, meta=meta, bargap=0.18)
 
@@ -98,7 +98,9 @@ def ranking(entries: Sequence[tuple[str, str, float, float | None, float | None]
         {"type": "scatter", "mode": "lines+markers", **whiskers},
         {"type": "scatter", "mode": "markers+text", **numbers},
     ]
-    axes = {"xaxis": {"range": [0, 1.02 * longest]}, "yaxis": category_axis(names, 24, range=[len(names) - 0.5, -0.5])}
+    edge = 0.5 + max(0, 4 - len(names)) / 2  # so that one or two bars are not fat
+    yaxis = category_axis(names, 24, range=[len(names) - 1 + edge, -edge])
+    axes = {"xaxis": {"range": [0, 1.02 * longest]}, "yaxis": yaxis}
     return figure(traces, (2, 44, 22, label_room(names, 24)), hovermode=False, bargap=0.25, **axes)
 
 

@@ -68,7 +68,7 @@ def link_control(settings: Settings, description: str, texts: list[str]) -> None
         st.markdown(" ".join(notes))
 
 
-def corpus_select(visit: Visit, width: int | None = 250, **more: Any) -> None:
+def corpus_select(visit: Visit, width: int | None = 236, **more: Any) -> None:
     widgets.draw(
         visit, Select("corpus", "Corpus", visit.visitor.corpus_titles([visit.settings.texts.corpus]), width), **more
     )

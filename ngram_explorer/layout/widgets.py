@@ -29,7 +29,7 @@ def current_session() -> Session:
 
 
 def row(key: str | None = None) -> DeltaGenerator:
-    """One whose key starts with "bar" stays one line on a phone, and scrolls sideways."""
+    """One whose key starts with "bar" is fitted to a phone and to a low projector."""
     return st.container(horizontal=True, vertical_alignment="bottom", key=key, gap="xsmall")
 
 

@@ -48,6 +48,10 @@ function fitLabels(data, layout, width, height, { family, size: usual }) {
       const rowRoom = (height - margin.t - margin.b) / trace.text.length;
       trace.textfont.size = Math.max(7, Math.floor(Math.min(trace.textfont.size, fitting, rowRoom)));
     }
+    const barRoom = (0.8 * room) / data.filter(({ type }) => type === "bar").length;
+    for (const { text, textfont } of data.filter(({ text, type, mode }) => text && (mode === "text" || type === "bar"))) {
+      textfont.size = within(textfont.size, (textfont.size * barRoom) / widest(text, textfont.size, family));
+    }
     thin(xaxis, room, size, keep[0]);
   }
   if (y) thin(yaxis, ...fitRows(), keep[1]);

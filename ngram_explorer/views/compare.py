@@ -44,12 +44,13 @@ def _side(experiment: Experiment, name: str) -> Experiment:
 
 
 def _after(experiment: Experiment) -> str:
-    """The text whose row both show: the typed one, or else one that suits B."""
+    """The text whose row both show: the typed one, or else one that suits B, or A if that sees more of one corpus."""
     if after := experiment.settings.query.after:
         return after
-    b = _side(experiment, "B")
-    vocab = b.data.vocab
-    return vocab.tokeniser.join([vocab[token] for token in typed_context(b) if token < len(vocab.types)])
+    a, b = (_side(experiment, name) for name in "AB")
+    side = a if a.data is b.data and a.model.context_length > b.model.context_length else b
+    vocab = side.data.vocab
+    return vocab.tokeniser.join([vocab[token] for token in typed_context(side) if token < len(vocab.types)])
 
 
 def _context(experiment: Experiment, name: str) -> Context:
