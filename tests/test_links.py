@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ngram_explorer.lessons.files import lesson_files, read_lesson
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.links import from_query, to_query
 from ngram_explorer.state.settings import DEFAULTS, FIELDS, PRESETS
@@ -91,3 +92,11 @@ def test_a_version_1_comparison_keeps_both_models():
     visit = visit_to("Evaluate", "v=1&corpus=lesson&view=compare&rival_method=add-alpha&rival_order=1")
     assert cell(visit, "losses").table["Held-out"].round(6).tolist() == [1.994420, 1.815518]
     assert "B is lower by 0.1789 nats" in words_in(cell(visit, "difference"))
+
+
+@pytest.mark.parametrize(
+    ("step", "title"), [(2, "It learns by counting"), (3, "One word at a time"), (8, "So what is different?")]
+)
+def test_a_first_version_link_to_the_chatbot_lesson_opens_the_same_step(step, title):
+    place = from_query({"v": "1", "lesson": "chatbots", "lesson_step": str(step)}).place
+    assert read_lesson(lesson_files()["chatbots"]).steps[place.lesson_step - 1].title == title

@@ -12,6 +12,7 @@ from ngram_explorer.state.settings import FIELDS, HELD, PRESETS, SIDE_GROUPS, Ch
 VERSION = 2
 _NEVER_SMALL = ("stories", "names", "lesson", "captain", "cook", "python")
 _TAKEN_OVER = {"baselines": "scores", "tuning": "scores", "test": "scores", "temperatures": "several"}
+_CHATBOT_STEPS = {3: 4, 4: 5, 5: 6, 6: 7, 7: 8, 8: 10}
 _OPENED_WITH: dict[str, Changes] = {
     "several": {"beside": "sources"},
     "temperatures": {"beside": "temperatures"},
@@ -56,6 +57,8 @@ def upgraded(values: Changes, version: int, view: str) -> dict[str, object]:
     if view in ("monte-carlo", "row", "ladder"):  # their boxes were the table's
         renamed = {"find_rows": "after", "find_columns": "next_token"}
         new = {renamed.get(name, name): value for name, value in new.items()}
+    if new.get("lesson") == "chatbots":  # it has gained steps
+        new["lesson_step"] = _CHATBOT_STEPS.get(step := new.get("lesson_step", 1), step)
     if view == "playground":  # it had no prompt
         new.pop("prompt", None)
     if view == "temperatures":  # it had no cut-offs

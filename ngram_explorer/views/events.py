@@ -102,6 +102,7 @@ def _side_by_side(title: str, score: lm.Score, events: list[Event], note: str) -
     """In bits, and on one scale of colour, as the two cut the sentence differently."""
     bits = [in_bits(event.loss) for event in events]
     readouts = [Readout("Bits in all", number(sum(bits))), Readout("per character", number(score.bits_per_character))]
+    readouts.append(Readout("Loss, in nats per token", number(score.loss, 4)))
     chips = _chips(events, _DARKEST_SIDE_BY_SIDE, lambda event: f"{number(in_bits(event.loss))} bits: P")
     table = {"token": [visible(event.token) for event in events], "bits": bits}
     return Content(title, note, readouts, lines=[chips], data=lambda: pd.DataFrame(table))
