@@ -63,7 +63,7 @@ def number(value: float, digits: int = 3) -> str:
     """To `digits` significant figures, with whole numbers up to a billion in full."""
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    if abs(value) < 1e9 and (value == int(value) or abs(value) >= 10 ** (digits - 1)):
+    if abs(value) < 1e9 and (value == int(value) or abs(value) >= 10**digits):
         return f"{round(value):,}".replace("-", "−")
     mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
     return mantissa.replace("-", "−") + (f"×10{superscript(int(exponent))}" if exponent else "")

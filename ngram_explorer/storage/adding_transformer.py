@@ -9,6 +9,7 @@ from dataclasses import replace
 import lm
 from lm.errors import InputError
 from lm.neural.pretrained import USUAL_MODEL
+from ngram_explorer.paths import REQUIREMENTS
 from ngram_explorer.storage import pretrained
 
 # Each with the oldest version that will do, and what is installed otherwise.
@@ -37,9 +38,8 @@ def _has(package: str, oldest: tuple[int, int]) -> bool:
 def _install_packages() -> None:
     if missing := [wanted for package, (oldest, wanted) in _PACKAGES.items() if not _has(package, oldest)]:
         print(f"Installing {' and '.join(missing)}. This takes some minutes, once.", flush=True)
-        if subprocess.call(
-            [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *missing]
-        ):
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+        if subprocess.call([*pip, "--constraint", str(REQUIREMENTS), *missing]):
             raise InputError("The installation failed for the reason above. Mend that, then run this again.")
         importlib.invalidate_caches()
 
