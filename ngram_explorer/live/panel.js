@@ -89,7 +89,7 @@ class Panel {
   }
 
   draw(contents, moving = false) {
-    for (const [name, content] of Object.entries(contents)) this.cells[name].draw(content, moving);
+    for (const [name, content] of Object.entries(contents)) this.cells[name]?.draw(content, moving);
     if (Object.values(contents).some((content) => content.failed)) for (const slider of this.sliders) slider.stop();
   }
 

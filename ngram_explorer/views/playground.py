@@ -62,7 +62,8 @@ def _keys(experiment: Experiment) -> Line:
     keys = Passage()
     for token in (vocab[each] for each in largest(row, _KEYS).tolist() if row[each] > 0):
         longer = prompt + vocab.tokeniser.join([token], after=prompt)
-        if len(longer) <= longest("prompt") and "\n" not in token:
+        is_typable = "\n" not in token and longer.endswith(token)  # as part of a character is not
+        if len(longer) <= longest("prompt") and is_typable:
             keys.append(Span(visible(token), "chip key", "Add this to the start", {"prompt": longer}))
     return keys
 
