@@ -80,7 +80,7 @@ def test_views_of_counts_keep_counting_and_the_choice_comes_back():
     assert "family" not in to_query(visit.settings)
     visit.open("Generate", {})
     assert isinstance(trained(visit).experiment.model, lm.LearnedModel)
-    assert "Answer key" in EXPORTS["worksheet.html"](visit.experiment)
+    assert "Answer key" in EXPORTS["answer-key.html"](visit.experiment)
 
 
 def test_a_large_vocabulary_is_cut_for_both_sides_of_a_comparison():

@@ -13,7 +13,7 @@ from starlette.requests import Request
 
 from lm import InputError
 from ngram_explorer.exports.report import report
-from ngram_explorer.exports.worksheet import worksheet
+from ngram_explorer.exports.worksheet import answer_key
 from ngram_explorer.live.routes import routes
 from ngram_explorer.state.links import to_query
 from ngram_explorer.state.methods import METHODS
@@ -92,7 +92,7 @@ def test_no_setting_gives_nan_or_a_traceback(text):
                 visit.view.controls(visit.experiment)
                 visit.view.caption(visit.experiment)
                 frames.append(visit.view.frame(visit.experiment))
-        assert "Answer key" in worksheet(visit.experiment)
+        assert "Answer key" in answer_key(visit.experiment)
     assert len(frames) > 12 * 20
     sent = json.dumps(frames, allow_nan=False, ensure_ascii=False)
     assert not re.findall(r".{40}\b(?:nan|inf)\b", sent, re.IGNORECASE)

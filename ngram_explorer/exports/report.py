@@ -3,13 +3,11 @@
 import math
 from collections.abc import Iterator
 
-import plotly.io
 from markupsafe import Markup
 
 from lm.seeds import generator
-from ngram_explorer.exports.rendering import render
+from ngram_explorer.exports.rendering import chart, render
 from ngram_explorer.exports.script import SAMPLES, reproducing_script
-from ngram_explorer.figures.style import TEMPLATES
 from ngram_explorer.labels import STOP_REASONS, loss_text, number, percent, sentences
 from ngram_explorer.results.data import Part
 from ngram_explorer.results.experiment import Experiment
@@ -68,13 +66,8 @@ def _closing_remark(experiment: Experiment) -> str:
 
 def _chart(content: Content, is_first: bool) -> tuple[Markup, str]:
     assert content.figure is not None
-    drawn = content.figure | {"layout": content.figure["layout"] | {"template": TEMPLATES["light"]}}
-    config = {"displayModeBar": False, "typesetMath": False}
-    chart = plotly.io.to_html(
-        drawn, config, include_plotlyjs=is_first, full_html=False, default_height=460, validate=False
-    )
     colours = "Training is blue and held-out is orange." if content.readouts else ""
-    return Markup(chart), sentences(f"{content.title}.", content.note, colours)
+    return chart(content.figure, is_first), sentences(f"{content.title}.", content.note, colours)
 
 
 def report(experiment: Experiment) -> str:

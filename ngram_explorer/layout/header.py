@@ -19,7 +19,7 @@ from ngram_explorer.live.session import query_string
 from ngram_explorer.state.methods import METHODS
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.state.units import UNITS
-from ngram_explorer.storage.corpora import AUTHOR_NAMES, UPLOAD_PREFIX
+from ngram_explorer.storage.corpora import AUTHOR_NAMES, is_private
 from ngram_explorer.views.compare import COMPARE
 from ngram_explorer.views.controls import Segments, Select, WholeNumber
 from ngram_explorer.views.tuning import tuning_changes
@@ -59,7 +59,7 @@ def link_control(settings: Settings, description: str, texts: list[str]) -> None
     if not box.open:
         return
     address, notes = st.context.url or "", [description]
-    if any(key.startswith(UPLOAD_PREFIX) for key in texts):
+    if any(map(is_private, texts)):
         notes += ["**Anyone you give it to can read your uploaded text, and nobody else can.**", keeping_note()]
     if urlsplit(address).hostname in ("localhost", "127.0.0.1"):
         notes.append("It works on this computer only. To serve a class, start the app with `--classroom`.")

@@ -65,12 +65,12 @@ def bind(key: str, value: Any, change: Callable[[Any], None], widget: Callable[.
             st.rerun()
         return ""
     if key in state and key in refusals and refusals[key][0] == value:
-        widget(key=key, on_change=on_change)
+        widget(key=key, on_change=on_change, **start)
         return refusals[key][1]
     refusals.pop(key, None)
     if key not in state or state[key] != value:
         state[key] = value
-    widget(key=key, on_change=on_change)
+    widget(key=key, on_change=on_change, **start)  # a widget that loads after a second rerun has only `start`
     return ""
 
 

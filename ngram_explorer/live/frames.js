@@ -9,6 +9,7 @@ class Frames {
 
   reset(address) {
     if (address !== this.address) Object.assign(this, { address, known: new Map(), needed: null, ahead: [], isQuick: true });
+    else this.known.clear(); // the text behind an address can change, as a room's does
   }
 
   show(moved) {

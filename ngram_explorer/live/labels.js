@@ -15,8 +15,8 @@ function thin(axis, room, size, keep) {
   axis.ticktext = axis.ticktext.map((text, at) => (isShown(at) ? text : `<span style="opacity:0">${text}</span>`));
 }
 
-function fitLabels(data, layout, width, height, { family, size: usual }) {
-  const { x, y, keep = [], untitled } = layout.meta ?? {};
+function fitLabels(data, layout, width, height, { family, size: themes }) {
+  const { x, y, keep = [], untitled, labelSize: usual = themes } = layout.meta ?? {};
   const { margin, xaxis, yaxis } = layout;
   const within = (size, room) => Math.max(LEAST_FONT, Math.min(size, Math.floor(room)));
   const fitRows = () => {

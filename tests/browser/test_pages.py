@@ -212,7 +212,7 @@ def test_the_report_stands_alone_and_its_script_runs(tab, new_tab, tmp_path):
     tab.open("report?corpus=lesson")
     (tmp_path / "report.html").write_bytes(tab.download(tab.button("Download the lab report")))
     zipfile.ZipFile(BytesIO(tab.download(tab.button("Its script and text")))).extractall(tmp_path)
-    assert b"Answer key" in tab.download(tab.button("Download a worksheet with its answer key"))
+    assert b"Answer key" in tab.download(tab.button("Its answer key"))
     reader = new_tab().page
     reader.goto((tmp_path / "report.html").as_uri())
     expect(reader.locator(".js-plotly-plot .cartesianlayer")).to_have_count(3)

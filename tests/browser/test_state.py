@@ -138,7 +138,7 @@ def test_a_download_has_the_value_that_was_still_being_typed(tab):
     assert b"(no context)" in tab.save("heatmap", "CSV")
     tab.open("report?corpus=cook")
     type_only("seed", 77)
-    assert b"(seed 77)" in tab.download(tab.button("Download a worksheet with its answer key"))
+    assert b"(seed 77)" in tab.download(tab.button("Download a worksheet"))
     type_only("order", 3)
     assert b"order 3" in tab.download(tab.button("Download the lab report"))
     type_only("order", 5)
