@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.texts import gather
 
-USUAL = ("peers", "tuning", "learning", "film", "calls", "drag", "reruns", "pages", "load", "phones")
+USUAL = ("peers", "tuning", "learning", "film", "subwords", "calls", "drag", "reruns", "pages", "load", "phones")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks")

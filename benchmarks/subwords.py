@@ -66,7 +66,7 @@ def _class(texts: dict[str, Path]) -> None:
             drags = [stepping(prompt="A dog", temperature=tenths / 10) for tenths in range(1, 30)]
             print(f"a frame of a drag: {statistics.median(drags) * 1000:.0f} ms")
             writers = [pool.submit(stepping, prompt=f"Pupil {at} said", step=19, seed=at) for at in range(30)]
-            others = []
+            others: list[float] = []
             while not all(each.done() for each in writers):
                 others.append(_until_drawn(server, "playground", seed=len(others)))
                 time.sleep(0.1)

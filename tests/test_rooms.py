@@ -360,7 +360,8 @@ def test_a_code_is_shown_only_with_an_address_that_phones_can_open(monkeypatch, 
 
 
 @pytest.mark.parametrize(
-    ("unit", "typed", "token"), [("word", " the ", "the"), ("char", " ", " "), ("subword", " the ", " the")]
+    ("unit", "typed", "token"),
+    [("word", " the ", "the"), ("char", " ", " "), ("subword", " the ", " the"), ("subword", "the", " the")],
 )
 def test_a_typed_guess_is_one_token_of_the_games_unit(unit, typed, token):
     class_ = Classroom(1, unit=unit)

@@ -2,10 +2,12 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from lm.seeds import numbered_seed
+from ngram_explorer import network
 from ngram_explorer.live.host import is_at_this_computer
 from ngram_explorer.results.transformer import HOW_TO_ADD
 from ngram_explorer.storage import adding_transformer
@@ -115,19 +117,23 @@ def test_the_host_decides_who_may_prompt_it(added, capsys):
 
 
 @pytest.mark.parametrize(
-    ("address", "headers", "is_host"),
+    ("client", "headers", "is_host"),
     [
-        (None, {"Host": "localhost:8501", "Origin": "http://localhost:8501"}, True),
-        (None, {"Host": "[::1]:8501", "Origin": "http://[::1]:8501"}, True),
-        ("192.0.2.7", {"Host": "localhost:8501", "Origin": "http://localhost:8501"}, False),
-        (None, {"Host": "school.example", "Origin": "https://school.example"}, False),
-        (None, {"Host": "127.0.0.1:8501", "Origin": "https://school.example"}, False),
-        (None, {"Host": "localhost", "Origin": "http://localhost", "X-Forwarded-Proto": "https"}, False),
+        (None, {"Origin": "http://localhost:8501"}, True),
+        (None, {"Origin": "http://[::1]:8501"}, True),
+        ("192.0.2.1", {"Origin": "http://192.0.2.1:8501"}, True),  # the address that --classroom opens
+        ("192.0.2.7", {"Origin": "http://192.0.2.1:8501"}, False),
+        ("192.0.2.7", {"Origin": "http://192.0.2.7:8501"}, False),
+        ("192.0.2.7", {"Origin": "http://localhost:8501"}, False),
+        ("192.0.2.1", {"Origin": "http://192.0.2.1"}, False),
+        (None, {"Origin": "https://school.example"}, False),
+        (None, {"Origin": "http://localhost:8501", "X-Forwarded-Proto": "https"}, False),
         (None, {}, False),
     ],
 )
-def test_only_a_browser_on_this_computer_is_the_host(address, headers, is_host):
-    assert is_at_this_computer(address, headers) == is_host
+def test_only_a_browser_on_this_computer_is_the_host(client, headers, is_host, monkeypatch):
+    monkeypatch.setattr(network, "addresses", lambda: [SimpleNamespace(ip="192.0.2.1")])
+    assert is_at_this_computer(client, headers, 8501) == is_host
 
 
 def test_the_command_adds_a_folder_keeps_it_after_a_mistake_and_removes_it(pretrained, tmp_path, monkeypatch):

@@ -29,7 +29,8 @@ class Question:
 def _scrap(experiment: Experiment, random: np.random.Generator) -> lm.NgramModel:
     """An unsmoothed bigram model of a few lowercased lines, short enough to count by hand."""
     learned, documents = experiment.data.vocab.tokeniser, experiment.data.training.documents
-    tokeniser = lm.Tokeniser(learned.unit, True, learned.alphabet)
+    unit = "word" if learned.unit == "subword" else learned.unit  # a few lines have no merges to speak of
+    tokeniser = lm.Tokeniser(unit, True, learned.alphabet)
     lines, room = [], 24 if tokeniser.rules.keeps_spaces else 30
     drawn = random.choice(len(documents), min(len(documents), 30), replace=False).tolist()
     candidates = [tokeniser.tokens(documents[index][:400]) for index in drawn]

@@ -40,9 +40,15 @@ def _tokens(visit: Visit) -> None:
         Select("alphabet", "Keep", {key: alphabet.title for key, alphabet in ALPHABETS.items()}, help=symbols),
         Toggle("lowercase", "Lowercase"),
         Toggle("markers", "Mark each document's start and end"),
-        Toggle("unknown", "Give unseen tokens to ⟨unk⟩", "Off: an unseen token makes the loss infinite."),
     ]
-    widgets.draw_all(visit, [UNIT, *controls, WholeNumber("min_count", "Rarer than this count becomes ⟨unk⟩", 260)])
+    if visit.settings.tokens.unit == "subword":
+        controls.append(WholeNumber("merges", "Merges", 260, "Watch them happen under Counts, Subwords."))
+    else:
+        controls.append(
+            Toggle("unknown", "Give unseen tokens to ⟨unk⟩", "Off: an unseen token makes the loss infinite.")
+        )
+        controls.append(WholeNumber("min_count", "Rarer than this count becomes ⟨unk⟩", 260))
+    widgets.draw_all(visit, [UNIT, *controls])
 
 
 def _split(visit: Visit) -> None:

@@ -40,7 +40,7 @@ def show(holder: Holder, view: View, tools: DeltaGenerator, shown: Collection[st
     """`tools` is the row that takes the view's controls. `shown` limits them, and the sliders, to some settings."""
     session = current_session()
     session.showing = holder, view
-    if installed() and is_at_this_computer(st.context.ip_address, st.context.headers):
+    if installed() and is_at_this_computer(st.context.ip_address, st.context.headers, st.get_option("server.port")):
         session.visit.visitor.remember("host", "", True)  # frames know a visitor only by their cookie
     settings = holder.settings.only(view.owns)
     experiment = Experiment(settings, session.visit.visitor)

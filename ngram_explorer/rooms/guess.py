@@ -10,7 +10,7 @@ from lm.errors import InputError
 from lm.experiments.guessing import Votes
 from lm.spelling import spell, unspell
 from lm.text.vocabulary import EOS, UNK, Marker
-from ngram_explorer.labels import sentences, shorten, visible
+from ngram_explorer.labels import visible
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.rooms.limits import LONGEST_GUESS, require_length
 from ngram_explorer.rooms.screen import Box, Button, Buttons, Heading, Screen, Words, say, waiting
@@ -21,7 +21,7 @@ from ngram_explorer.storage.polls import Poll
 from ngram_explorer.storage.rooms import Activity, Approval, Room
 from ngram_explorer.views.content import Span
 from ngram_explorer.views.direction import runs_from_the_right
-from ngram_explorer.views.guess import Turn
+from ngram_explorer.views.guess import Turn, typed_token
 from ngram_explorer.views.passages import stretches, tokens_for
 from ngram_explorer.views.selection import common_followers
 from ngram_explorer.visit import Visit
@@ -86,7 +86,6 @@ def _round(settings: Settings, number: int) -> dict[str, object]:
     before = text.excerpt(positions[number], positions[number], room).before
     (passage,) = stretches(vocab.tokeniser, before, [])
     by_characters = vocab.tokeniser.by_characters
-    has_own_spaces = vocab.tokeniser.rules.keeps_spaces and not by_characters
     common = {*common_followers(data, (), 41 if by_characters else 8), vocab.eos} - {vocab.unk}
     return {
         "pin": links.as_pin(settings),
@@ -94,7 +93,6 @@ def _round(settings: Settings, number: int) -> dict[str, object]:
         "number": number,
         "positions": positions,
         "passage": ("" if len(before) < room else "… ") + (passage[:-1] + "␣" if passage.endswith(" ") else passage),
-        "hint": "Put a space before a new word." if has_own_spaces else "",
         "keys": [spell(vocab[token]) for token in sorted(token for token in common if token is not None)],
         "truth": spell(text.token_at(positions[number])),
     }
@@ -126,10 +124,8 @@ def vote(poll: Poll, phone: str, typed: str, key: str) -> None:
         return
     require_length(typed, LONGEST_GUESS)
     vocab = Experiment(links.from_pin(poll.question["pin"])).data.vocab
-    tokens = vocab.tokeniser.tokens(typed.rstrip() or typed)
-    if len(tokens) != 1:
-        raise InputError(f"A guess is one token, but “{shorten(typed, 30)}” is {len(tokens)}.")
-    poll.vote(phone, spell(tokens[0]), needs_approval=vocab.ids(tokens)[0] == vocab.unk)
+    token = typed_token(vocab.tokeniser, typed)
+    poll.vote(phone, spell(token), needs_approval=vocab.ids([token])[0] == vocab.unk)
 
 
 def screen(room: Room, phone: str) -> Screen:
@@ -147,7 +143,7 @@ def screen(room: Room, phone: str) -> Screen:
     message = {"do": "vote", "poll": poll.id}
     keys = [Button(_key_label(key), message | {"key": key}, "chosen" * (key == own)) for key in asked["keys"]]
     status = f"Your vote is “{_written(own)}”. You can still change it." if own else "You have not voted yet."
-    box = Box(sentences("Type your guess, or press a key.", asked["hint"]), "Vote", message, LONGEST_GUESS)
+    box = Box("Type your guess, or press a key.", "Vote", message, LONGEST_GUESS)
     return [*top, say(status, "status done" if own else "status"), box, Buttons(keys, "keys")]
 
 

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import compress
 
 import pandas as pd
 
@@ -134,7 +135,13 @@ def spread(poll: Poll) -> Content:
         readouts.append(Readout("Median", number(estimates.median(values))))
     bins = estimates.spread(values)
     marked = [any(each.holds(_estimate(given)) for given in right) for each in bins]
-    return _bars(list(map(_bin_label, bins)), [each.size for each in bins], marked, readouts)
+    drawn = _bars(list(map(_bin_label, bins)), [each.size for each in bins], marked, readouts)
+    has_wrong_ones = sum(each.size for each in compress(bins, marked)) > sum(counts[given] for given in right)
+    return (
+        replace(drawn, note="✓ marks a range that holds right answers. Not all in it are right.")
+        if has_wrong_ones
+        else drawn
+    )
 
 
 def view(room: Room) -> View:

@@ -6,6 +6,7 @@ from lm.errors import InputError
 from lm.experiments.guessing import Game, Round, choose_positions
 from lm.experiments.translating import guess_in
 from lm.spelling import spell, unspell
+from lm.text.tokens import Tokeniser
 from ngram_explorer.figures.bars import Series, bars
 from ngram_explorer.figures.style import DRAW, MODEL
 from ngram_explorer.labels import number, sentences, shorten, token_labels, visible
@@ -164,14 +165,18 @@ def score(experiment: Experiment) -> Content:
     return Content("Score: one point for the exact token", readouts=readouts, table=table[::-1] if rows else None)
 
 
-def _typed_guess(experiment: Experiment, typed: str) -> Changes:
-    tokeniser, turn = experiment.data.vocab.tokeniser, experiment.once(Turn)
-    tokens = tokeniser.tokens(typed)
-    if tokeniser.unit == "subword" and typed[:1].isalnum() and len(spaced := tokeniser.tokens(f" {typed}")) == 1:
-        tokens = spaced  # whoever types a word means a new word, which starts with its space
+def typed_token(tokeniser: Tokeniser, typed: str) -> str:
+    tokens = tokeniser.tokens(typed.rstrip() or typed)
+    if tokeniser.unit == "subword" and typed[:1].isalnum() and len(word := tokeniser.tokens(f" {typed.rstrip()}")) == 1:
+        tokens = word  # whoever types a word means a new word, which starts with its space
     if len(tokens) != 1 or len(typed) > 60:
         raise InputError(f"A guess is one token, but “{shorten(typed, 60)}” is {len(tokens)}.")
-    return {} if turn.revealed else turn.guessing(tokens[0])
+    return tokens[0]
+
+
+def _typed_guess(experiment: Experiment, typed: str) -> Changes:
+    token, turn = typed_token(experiment.data.vocab.tokeniser, typed), experiment.once(Turn)
+    return {} if turn.revealed else turn.guessing(token)
 
 
 GUESS = View(

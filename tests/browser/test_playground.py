@@ -227,7 +227,7 @@ def test_downloads(tab):
 def test_controls_keep_their_values_across_pages_and_back_goes_back_a_page(tab):
     tab.open("?unit=word&order=3")
     tab.go_to("Counts", "Look inside")
-    expect(tab.page.get_by_role("radio", name="Words")).to_be_checked()
+    expect(tab.page.get_by_role("radio", name="Words", exact=True)).to_be_checked()
     expect(tab.page.locator(".st-key-set-order input")).to_have_value("3")
     tab.type("order", 4)
     tab.type("alpha", 2)
