@@ -170,6 +170,7 @@ def test_a_class_goes_through_every_activity_with_a_restart_in_the_middle(school
     expect(counts(teacher)).to_have_text("0 of 3 voted")
 
     choose(teacher, "Predict")
+    expect(teacher.button("Open Lessons")).to_be_visible()
     teacher.open("lessons?v=2&lesson=probabilities&lesson_step=2")
     for phone, answer in zip(phones, ("0.6", "6/10", "30%"), strict=True):
         phone.shows("What is the estimate for the first category?")
