@@ -104,8 +104,8 @@ def _navigation(progress: Progress) -> None:
         widgets.button(progress.lesson.title, progress.leave, "leave", icon=":material/arrow_back:", type="tertiary")
         titles = {at: f"{at} of {len(steps)} · {step.title}" for at, step in enumerate(steps, start=1)}
         widgets.draw(progress, Select("lesson_step", "Step", titles), label_visibility="collapsed")
-        widgets.button("Back", partial(move, -1), disabled=progress.number == 1)
-        widgets.button("Next", partial(move, 1), disabled=progress.number == len(steps), type="primary")
+        widgets.repeating_button("Back", partial(move, -1), disabled=progress.number == 1)
+        widgets.repeating_button("Next", partial(move, 1), disabled=progress.number == len(steps), type="primary")
         if progress.step.uses_own_corpus:
             corpus_select(progress.visit, width=200 if is_homework else 230, label_visibility="collapsed")
         if progress.step.uses_own_corpus and is_homework:

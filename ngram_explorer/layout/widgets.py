@@ -83,6 +83,12 @@ def button(label: str, act: Callable[[], object], key: str = "", widget: Any = N
         st.rerun()
 
 
+def repeating_button(label: str, act: Callable[[], object], **more: Any) -> None:
+    """Streamlit takes quick presses for one on a busy server, so live/post.js carries these, and each counts."""
+    current_session().repeating[label] = act
+    st.button(label, key=f"repeating-{label}", **more)
+
+
 def draw_all(holder: Holder, controls: Iterable[Control]) -> None:
     """Nothing is drawn below a box whose text was refused, as it would answer another question."""
     refusals = [draw(holder, control) for control in controls]

@@ -9,6 +9,15 @@ class Post {
     keepSettingsOutOfHistory(() => this.receipt.address ?? location.search);
     onReconnect(() => this.send({}));
     document.addEventListener("click", ({ target }) => target.closest?.(".st-key-link button") && this.copyLink(), true);
+    document.addEventListener("click", (event) => this.carryPress(event), true);
+  }
+
+  // See repeating_button in layout/widgets.py.
+  carryPress(event) {
+    const pressed = event.target.closest?.('[class*="st-key-repeating-"]');
+    if (!pressed || !event.target.closest("button:enabled")) return;
+    event.stopPropagation();
+    this.send({ button: pressed.className.match(/st-key-repeating-(\w+)/)[1] });
   }
 
   // The number that a receipt will show once this is done.

@@ -34,6 +34,7 @@ class Session:
         self.uploads_taken = 0
         self.handled = 0
         self.pressed: deque[Callable[[], object]] = deque()  # buttons, which wait for values typed before them
+        self.repeating: dict[str, Callable[[], object]] = {}  # buttons whose presses come as messages, by label
         self._downloads: deque[dict[str, str]] = deque(maxlen=8)
         self._lock = threading.Lock()  # a run that has been overtaken may still be at work
 
@@ -54,6 +55,8 @@ class Session:
             self.take_in(lambda: Source.upload(incoming.take(message["upload"])), Role(message["role"]))
         elif "unsent" in message:
             self.take_in(lambda: check_upload([(incoming.file_name(name), size) for name, size in message["unsent"]]))
+        elif act := self.repeating.get(message.get("button", "")):
+            act()
         elif self.showing and "changes" in message:
             holder, view = self.showing
             holder.change(message["changes"])
