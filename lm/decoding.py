@@ -5,11 +5,13 @@ array([0.783, 0.196, 0.022])
 """
 
 import sys
+from bisect import bisect_right
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from lm.arrays import Floats, Ints
+from lm.arrays import Floats
 from lm.errors import require_number
 
 _ROUNDING = 1e-12  # so that 0.6 + 0.3 reaches a top-p of 0.9
@@ -56,8 +58,10 @@ def temper(row: Floats, temperature: float) -> Floats:
     return row / row.sum()
 
 
-def land(cumulative: Floats, uniform: Floats | float) -> Ints:
+def land(cumulative: Floats, uniform: Floats | float) -> Any:
     """The token in whose stretch of the cumulative row a uniform draw from [0, 1) falls."""
+    if isinstance(uniform, float):  # the same, and quicker for one draw
+        return bisect_right(cumulative.data, uniform * float(cumulative[-1]))
     return cumulative.searchsorted(uniform * cumulative[-1], side="right")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import lm
 from lm.experiments.copying import Copy, CopyFinder
+from lm.memo import Recent
 from lm.sampling import DEAD_END, LENGTH_CAP
 from lm.seeds import numbered_seed
 from ngram_explorer.labels import STOP_REASONS, running, shorten
@@ -12,6 +13,8 @@ from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import next_seed
 from ngram_explorer.state.units import UNITS
 from ngram_explorer.views.content import Action, Line, Passage, Span
+
+_SAMPLES: Recent[lm.Sample] = Recent(2000)
 
 
 @per_data
@@ -51,7 +54,10 @@ def excerpt_line(data: Data, start: int, stop: int, characters: int = 30) -> Lin
 def numbered_sample(
     experiment: Experiment, number: int, max_tokens: int, picks: dict[int, int] | None = None
 ) -> lm.Sample:
-    return experiment.generate(numbered_seed(experiment.settings.draw.seed, number), max_tokens, picks)
+    """Kept for a while: a slider's release draws its last frame again, and a class starts from one seed."""
+    draw = experiment.settings.draw
+    key = (experiment.fitted.cache_key, draw, number, max_tokens, tuple((picks or {}).items()))
+    return _SAMPLES.get(key, lambda: experiment.generate(numbered_seed(draw.seed, number), max_tokens, picks))
 
 
 def fill(experiment: Experiment, characters: int, most: int) -> list[lm.Sample]:

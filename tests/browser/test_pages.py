@@ -219,4 +219,6 @@ def test_the_report_stands_alone_and_its_script_runs(tab, new_tab, tmp_path):
     expect(reader.locator("body")).to_contain_text("1.8155")
     assert reader.locator("pre").text_content() == (tmp_path / "reproduce.py").read_text(encoding="utf-8")
     command = [sys.executable, "reproduce.py"]
-    assert "test Bigram 1.8155" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert (
+        "test Bigram 1.8155" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    )

@@ -8,6 +8,7 @@ last token). So:
 - the indices in one level do not depend on how many levels are counted.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,14 +40,14 @@ class Level:
 
     def index(self, context: int, token: int) -> int:
         """The index of one n-gram, or MISSING."""
-        key = context << self.token_bits | token
-        place = int(self.keys.searchsorted(key))
-        return place if place < len(self.keys) and self.keys[place] == key else MISSING
+        key, keys = context << self.token_bits | token, self.keys.data
+        place = bisect_left(keys, key)  # for one key, NumPy is slower, and has threads queue for the interpreter again
+        return place if place < len(keys) and keys[place] == key else MISSING
 
     def followers_of(self, context: int) -> slice:
         """The n-grams that extend one context."""
-        first_key = context << self.token_bits
-        return slice(*self.keys.searchsorted((first_key, first_key + (1 << self.token_bits))).tolist())
+        first_key, keys = context << self.token_bits, self.keys.data
+        return slice(bisect_left(keys, first_key), bisect_left(keys, first_key + (1 << self.token_bits)))
 
     def followers(self, contexts: Ints) -> tuple[Ints, Ints]:
         """Every n-gram that extends one of the contexts: which of them it extends, and its index."""
