@@ -40,6 +40,7 @@ class NgramModel(Model):
         super().__init__(counted.vocab, context_length=int(order) - 1)
         self.counted, self.training, self.order, self.smoothing = counted, counted.text, int(order), smoothing
         self.sums_to_one = smoothing.sums_to_one
+        self._is_unsmoothed = smoothing == AddAlpha(0)
         self.lookup = Lookup(counted.counts, self.order, smoothing.adjusts_counts)
         self._lower_rows: Recent[Floats] = Recent(self.rows_kept)
         counted.counts.level(self.order)  # count now, all orders in one go
@@ -68,7 +69,12 @@ class NgramModel(Model):
     def row_key(self, context: Context) -> Hashable:
         if self.smoothing.interpolates:
             return self._longest_seen(context)
-        return len(context), self.counted.counts.index(context)
+        index = self.counted.counts.index(context)
+        if self._is_unsmoothed:  # most long contexts have one follower, and that is all there is to their rows
+            level = self.counted.counts.level(len(context) + 1)
+            if (grams := level.followers_of(index)).stop - grams.start == 1:
+                return int(level.tokens(grams.start))
+        return len(context), index
 
     def rows(self, contexts: Sequence[Context], tokens: Sequence[int] | Ints) -> Floats:
         estimates = interpolate(self.smoothing, self.counted.evidence(self.lookup, contexts, tokens), self.vocab.size)
