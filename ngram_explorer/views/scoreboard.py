@@ -115,7 +115,9 @@ def chart(experiment: Experiment) -> Content:
     standings = experiment.once(Standings)
     ranked = [(row, row.interval) for row in standings.rows if row.interval and not row.remark]
     few = next((interval for _, interval in ranked if interval.too_few), None)
+    to_come = ", ".join(row.name for row in standings.rows if row.waiting)
     note = sentences(
+        f"Still to come: {to_come}." if to_come else "",
         extent_note(standings.board),
         "Each model also pays for saying where a document ends.",
         resampling_note(few) if few else "Whiskers are 95% intervals.",

@@ -36,7 +36,8 @@ def test_a_sentence_fuses_during_a_drag_and_the_model_takes_those_merges(tab):
 def test_the_scoreboard_fills_in_and_says_how_to_add_a_transformer(new_tab):
     tab = new_tab(**PHONE)
     tab.open("evaluate?v=2&view=scoreboard&corpus=cook")
-    expect(tab.cell("chart")).to_contain_text("Network + counts", timeout=90_000)
+    expect(tab.cell("chart").locator(".figure")).to_contain_text("Network + counts", timeout=90_000)
+    expect(tab.cell("chart")).not_to_contain_text("Still to come")
     expect(tab.cell("board")).to_contain_text("python run.py transformer")
     assert tab.save("chart", "CSV").decode("utf-8-sig").count("\n") == 9
 
