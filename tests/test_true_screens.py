@@ -179,3 +179,15 @@ def test_a_guess_with_the_other_apostrophe_is_right():
     (entry,) = visit.view.controls(visit.experiment)
     visit.change(entry.submit(visit.experiment, "dog's"))
     assert "The class 1" in words_in(cell(visit, "score"))
+
+
+def test_a_rare_token_gets_enough_digits_to_tell_its_edges_apart():
+    visit = visit_to("Generate", corpus="names", unit="word", temperature=100, prompt="zzz")
+    edges = set()
+    for seed in range(8):
+        visit.change({"seed": seed})
+        draw, low, high = re.findall(r"\d\.\d+", cell(visit, "landing").title)
+        assert float(low) <= float(draw) <= float(high)
+        assert low != high
+        edges.add(len(low))
+    assert max(edges) > len("0.1234")

@@ -175,7 +175,8 @@ def _outcome(now: Decision) -> str:
         probability = number(now.drawn_from[now.token])
         return f"The draw was {uniform:.4f}, but you picked “{label}”, which had probability {probability}."
     low, high = cumulative_edges(now.drawn_from)[now.token : now.token + 2]
-    return f"The draw {uniform:.4f} falls between {low:.4f} and {high:.4f}, which is “{label}”."
+    digits = next((each for each in range(4, 15) if round(low, each) < round(high, each)), 15)  # to tell them apart
+    return f"The draw {uniform:.{digits}f} falls between {low:.{digits}f} and {high:.{digits}f}, which is “{label}”."
 
 
 def landing(experiment: Experiment) -> Content:
