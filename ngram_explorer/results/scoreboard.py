@@ -11,7 +11,6 @@ from lm.experiments.ruler import Ruler, Uniform
 from lm.neural.recipe import Recipe
 from lm.ngram.counted import CountedText
 from lm.ngram.diagnostics import stored_counts
-from lm.ngram.tuning import best_parameters
 from lm.text.encoded import Text
 from lm.uncertainty import Interval
 from ngram_explorer.results import runs
@@ -56,7 +55,7 @@ def _counted(data: Data, order: int, start: lm.Smoothing) -> Entrant:
     started = time.perf_counter()
     model = lm.NgramModel(CountedText(data.training), order, start)
     if "validation" in data.parts:
-        model = model.using(smoothing=best_parameters(model.events(data.validation), start))
+        model = lm.tune(model, data.validation)
     return Entrant(model, size_of(model), data.tokenising_seconds + time.perf_counter() - started)
 
 

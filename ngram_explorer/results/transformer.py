@@ -7,12 +7,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-from cachetools import LRUCache
 
 import lm
 from lm.arrays import Floats
 from lm.errors import InputError
 from lm.experiments.ruler import Ruler
+from lm.memo import Recent
 from lm.neural.card import Card
 from lm.sampling import Writer
 from lm.seeds import numbered_seed
@@ -48,8 +48,7 @@ class Transformer:
     def __init__(self, card: Card) -> None:
         self.model = lm.Pretrained(card, _Queued(Queue(card.folder)))
         self.title = card.name.replace("\\", "/").rstrip("/").rpartition("/")[2]
-        self._writers: LRUCache[object, tuple[Writer, threading.Lock]] = LRUCache(1024)
-        self._lock = threading.Lock()
+        self._writers: Recent[tuple[Writer, threading.Lock]] = Recent(1024)
 
     def require_short(self, text: str) -> None:
         if (tokens := len(self.model.vocab.encode(text))) > MOST_TOKENS:
@@ -59,13 +58,9 @@ class Transformer:
         """As far as the answers go. Each call goes on from the last, so streaming never draws a token twice."""
         self.require_short(prompt)
         key = (seed, decoding, prompt, tuple(picks.items()))
-        with self._lock:
-            if key not in self._writers:
-                self._writers[key] = (
-                    self.model.writer(numbered_seed(seed, 0), decoding, prompt, picks),
-                    threading.Lock(),
-                )
-            writer, in_use = self._writers[key]
+        writer, in_use = self._writers.get(
+            key, lambda: (self.model.writer(numbered_seed(seed, 0), decoding, prompt, picks), threading.Lock())
+        )
         with in_use:
             try:
                 return Writing(writer.write(tokens), None)

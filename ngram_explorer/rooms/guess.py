@@ -21,8 +21,8 @@ from ngram_explorer.storage.polls import Poll
 from ngram_explorer.storage.rooms import Activity, Approval, Room
 from ngram_explorer.views.content import Span
 from ngram_explorer.views.direction import runs_from_the_right
-from ngram_explorer.views.guess import Turn, typed_token
-from ngram_explorer.views.passages import stretches, tokens_for
+from ngram_explorer.views.guess import Turn, shown_before, typed_token
+from ngram_explorer.views.passages import stretches
 from ngram_explorer.views.selection import common_followers
 from ngram_explorer.visit import Visit
 
@@ -82,8 +82,8 @@ class RoomGame:
 def _round(settings: Settings, number: int) -> dict[str, object]:
     experiment = Experiment(settings)
     data, positions = experiment.data, Turn(experiment).game.positions
-    text, vocab, room = data.held_out_text, data.vocab, tokens_for(data, 130)
-    before = text.excerpt(positions[number], positions[number], room).before
+    text, vocab = data.held_out_text, data.vocab
+    before, is_whole = shown_before(data, positions[number])
     (passage,) = stretches(vocab.tokeniser, before, [])
     by_characters = vocab.tokeniser.by_characters
     common = {*common_followers(data, (), 41 if by_characters else 8), vocab.eos} - {vocab.unk}
@@ -92,7 +92,7 @@ def _round(settings: Settings, number: int) -> dict[str, object]:
         "seed": settings.guessing.game,
         "number": number,
         "positions": positions,
-        "passage": ("" if len(before) < room else "… ") + (passage[:-1] + "␣" if passage.endswith(" ") else passage),
+        "passage": ("" if is_whole else "… ") + (passage[:-1] + "␣" if passage.endswith(" ") else passage),
         "keys": [spell(vocab[token]) for token in sorted(token for token in common if token is not None)],
         "truth": spell(text.token_at(positions[number])),
     }

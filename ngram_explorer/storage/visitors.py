@@ -53,7 +53,7 @@ class Visitor:
         return titles | {key: "(no longer available)" for key in in_use if key not in titles}
 
     def recall(self, kind: str, subject: str) -> Any:
-        """`kind` is "text", "looks" or "game", of a corpus; "lesson" or "homework", of a lesson; or "pin"."""
+        """`kind` is "text", "looks" or "game", of a corpus; "lesson" or "homework", of a lesson; "pin" or "host"."""
         return store().note(self.id, f"{kind} {subject}")
 
     def remember(self, kind: str, subject: str, value: object) -> None:

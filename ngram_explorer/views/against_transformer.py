@@ -19,10 +19,9 @@ from ngram_explorer.views.drawing import draw_sliders
 from ngram_explorer.views.notes import not_paid_for, resampling_note, unknown_note
 from ngram_explorer.views.passages import fill, new_sample, sample_line, written_line
 from ngram_explorer.views.scoreboard import extent_note
-from ngram_explorer.views.view import THE_DRAW, THE_MODEL, Cell, Panel, until
+from ngram_explorer.views.view import ONLY_THE_DRAW, THE_DRAW, THE_MODEL, Cell, Panel, until
 
 _TOKENS = 48
-_ONLY_THE_DRAW = THE_DRAW - THE_MODEL
 
 
 def your_text(experiment: Experiment) -> Content:
@@ -101,9 +100,9 @@ def panel(experiment: Experiment) -> Panel:
         "a_text b_text sliders / a_text b_text difference / a_row b_row difference",
         {
             "a_text": Cell(your_text, THE_DRAW),
-            "b_text": Cell(its_text, _ONLY_THE_DRAW),
+            "b_text": Cell(its_text, ONLY_THE_DRAW),
             "a_row": Cell(your_row, THE_DRAW),
-            "b_row": Cell(its_row, _ONLY_THE_DRAW),
+            "b_row": Cell(its_row, ONLY_THE_DRAW),
             "difference": Cell(difference, THE_MODEL),
         },
         draw_sliders(experiment),

@@ -27,8 +27,11 @@ ROUNDS = 20
 _SHOWN_CHARACTERS = 130
 
 
-def _shown_before(data: Data, position: int) -> list[str]:
-    return data.held_out_text.excerpt(position, position, tokens_for(data, _SHOWN_CHARACTERS)).before
+def shown_before(data: Data, position: int) -> tuple[list[str], bool]:
+    """The tokens that the class sees, and whether they reach back to the document's start."""
+    room = tokens_for(data, _SHOWN_CHARACTERS)
+    before = data.held_out_text.excerpt(position, position, room).before
+    return before, len(before) < room
 
 
 @per_data
@@ -36,7 +39,7 @@ def _rival_guess(data: Data, position: int, player: Transformer) -> str:
     """From the text that the class sees, after a few documents that show it where this text's documents end."""
     tokeniser, model = data.vocab.tokeniser, player.model.for_documents(data.held_out_text.documents)
     examples = [each for each in data.training.documents[:50] if len(each) < 100][:4]
-    shown = tokeniser.join(_shown_before(data, position))[-2 * _SHOWN_CHARACTERS :]
+    shown = tokeniser.join(shown_before(data, position)[0])[-2 * _SHOWN_CHARACTERS :]
     return guess_in(tokeniser, model, "\n".join([*tokeniser.normalise(examples), shown]))
 
 
@@ -65,11 +68,10 @@ class Turn:
 
 def _passage(experiment: Experiment, turn: Turn) -> Line:
     data, position = experiment.data, turn.game.positions[turn.number]
-    tokeniser, room = data.vocab.tokeniser, tokens_for(data, _SHOWN_CHARACTERS)
-    before = _shown_before(data, position)
+    tokeniser, (before, is_whole) = data.vocab.tokeniser, shown_before(data, position)
     unseen, seen = stretches(tokeniser, before, [max(0, len(before) - experiment.model.context_length)])
     spans = [
-        Span("⟨bos⟩ " if len(before) < room else "… ", "large faint"),
+        Span("⟨bos⟩ " if is_whole else "… ", "large faint"),
         Span(unseen, "large"),
         Span(seen.replace(" ", "␣") if tokeniser.rules.keeps_spaces else seen, "large given"),
         Span(visible(turn.revealed.truth) if turn.revealed else " ? ", "chip large focus"),

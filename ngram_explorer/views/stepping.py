@@ -33,7 +33,7 @@ from ngram_explorer.views.content import Action, Content, Passage, Readout, Span
 from ngram_explorer.views.decision import LAST_STEP, Decision, of_the_model, of_the_transformer
 from ngram_explorer.views.drawing import draw_controls, draw_sliders
 from ngram_explorer.views.notes import counted_note, unknown_note, value_name
-from ngram_explorer.views.view import THE_DRAW, THE_MODEL, Cell, Panel, View, until
+from ngram_explorer.views.view import ONLY_THE_DRAW, THE_DRAW, Cell, Panel, View, until
 
 Side: TypeAlias = Callable[[Experiment], Decision]
 _STRETCHES = 30  # tokens drawn separately on the cumulative bar
@@ -206,8 +206,8 @@ def _panel(experiment: Experiment) -> Panel:
             rows="minmax(88px, 22fr) minmax(140px, 54fr) minmax(100px, 24fr)",
         )
     cells |= {
-        "its_text": Cell(transformer_text, THE_DRAW - THE_MODEL),
-        "its_bars": Cell(partial(both_stages, of_the_transformer), THE_DRAW - THE_MODEL),
+        "its_text": Cell(transformer_text, ONLY_THE_DRAW),
+        "its_bars": Cell(partial(both_stages, of_the_transformer), ONLY_THE_DRAW),
         "bars": Cell(partial(both_stages, of_the_model), THE_DRAW),
     }
     layout = "text its_text / bars its_bars / sliders sliders"

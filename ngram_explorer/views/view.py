@@ -17,7 +17,8 @@ from ngram_explorer.views.controls import Control
 
 # What a cell may follow during a drag.
 THE_MODEL = frozenset(names_in("parameters"))
-THE_DRAW = THE_MODEL | {"temperature", "top_k", "top_p"}
+ONLY_THE_DRAW = frozenset({"temperature", "top_k", "top_p"})
+THE_DRAW = THE_MODEL | ONLY_THE_DRAW
 
 
 @dataclass(frozen=True)
