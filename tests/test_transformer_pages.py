@@ -75,7 +75,10 @@ def test_a_sentence_costs_what_lm_says(added, pretrained):
     expected = pretrained.by_lines.score(["Seven days make one week."]).bits_per_character
     assert float(cell(visit, "its_sentence").readouts[1].value) == pytest.approx(expected, abs=0.01)
     assert "does not pay for spacing" in cell(visit, "sentence").note
+    visit.change({"unit": "char"})
+    assert "does not pay" not in cell(visit, "sentence").note
     visit.change({"sentence": "鬱" * 500})
+    assert "does not pay for spelling unknown characters" in cell(visit, "sentence").note
     assert "takes up to 400 tokens" in words_in(cell(visit, "its_sentence"))
 
 

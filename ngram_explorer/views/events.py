@@ -110,7 +110,8 @@ def _side_by_side(title: str, score: lm.Score, events: list[Event], note: str) -
 
 def beside_transformer(experiment: Experiment) -> Content:
     score, events = experiment.once(_scored_sentence)
-    unpaid = not_paid_for(score.text)
+    # Unlike the scoreboard, this view adds nothing for saying which character an <unk> was.
+    unpaid = not_paid_for(score.text) or ("spelling unknown characters" if score.text.unknown_count else "")
     note = sentences(
         "Stronger colour, bigger surprise.",
         unknown_note(experiment.data.vocab, _sentence(experiment)),
