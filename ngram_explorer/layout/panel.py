@@ -1,6 +1,5 @@
 """Put a view on the page: its controls as widgets, and its sliders and cells as a live panel. A page has one."""
 
-import json
 import re
 from collections.abc import Collection
 
@@ -21,7 +20,7 @@ from ngram_explorer.storage.pretrained import installed
 from ngram_explorer.views.captions import file_name
 from ngram_explorer.views.catalogue import PAGES
 from ngram_explorer.views.controls import Segments, only
-from ngram_explorer.views.view import View
+from ngram_explorer.views.view import View, as_json
 from ngram_explorer.visit import Holder, Visit
 
 
@@ -66,10 +65,9 @@ def show(holder: Holder, view: View, tools: DeltaGenerator, shown: Collection[st
         "inside": {name: settings[name] for name in ("loss_in", "prompt") if shown is None or name in shown},
         "caption": " · ".join(caption),
         "names": {name: file_name(name, caption) for name in panel.cells},
-        "cells": view.frame(experiment),
     }
     # As bytes, the data is spared Streamlit's search for dataframes and its second serialisation.
-    sent = json.dumps(data, allow_nan=False, separators=(",", ":")).encode()
+    sent = f'{{"cells":{view.frame_json(experiment)},{as_json(data)[1:]}'.encode()
     components.panel()(key=re.sub(r"[^a-z]+", "-", f"panel {view.name} {panel.layout}"), data=sent)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from plotly.offline import get_plotlyjs
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from lm.errors import InputError
@@ -57,7 +57,7 @@ def _frame(request: Request) -> Response:
     except (ValueError, TypeError):
         raise InputError("These are not the values of sliders.") from None
     view = _view(request)
-    return JSONResponse(view.frame(_experiment(request, view.owns, moved), moved), headers=_PRIVATE)
+    return Response(view.frame_json(_experiment(request, view.owns, moved), moved), 200, _PRIVATE, "application/json")
 
 
 def _csv(request: Request) -> Response:

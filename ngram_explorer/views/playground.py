@@ -22,7 +22,7 @@ from ngram_explorer.views.losses import loss_curve
 from ngram_explorer.views.notes import cut_off_note, unknown_note
 from ngram_explorer.views.passages import ending, fill, new_sample, stretches
 from ngram_explorer.views.selection import chosen_context, clicked_context, common_followers
-from ngram_explorer.views.view import THE_DRAW, THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_DRAW, THE_MODEL, THE_SAMPLE, THE_SEED, Cell, Panel, View
 
 _KEYS = 5
 _GLIMPSED = 3
@@ -134,10 +134,10 @@ PLAYGROUND = View(
         "sliders sliders sliders / text heatmap loss / text heatmap bars / glimpse heatmap bars",
         {
             "text": Cell(generated_text, THE_DRAW),
-            "glimpse": Cell(glimpse),
-            "heatmap": Cell(rows_heatmap, THE_MODEL),
-            "loss": Cell(_loss, THE_MODEL),
-            "bars": Cell(next_token_bars, THE_DRAW),
+            "glimpse": Cell(glimpse, ignores=THE_SAMPLE | THE_MODEL),
+            "heatmap": Cell(rows_heatmap, THE_MODEL, THE_SAMPLE),
+            "loss": Cell(_loss, THE_MODEL, THE_SAMPLE),
+            "bars": Cell(next_token_bars, THE_DRAW, THE_SEED),
         },
         [TEMPERATURE, *experiment.fitted.spec.sliders],
         columns="43fr 29fr 28fr",

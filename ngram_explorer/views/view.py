@@ -1,15 +1,16 @@
 """What a view is: controls, sliders and cells, each a pure function of an experiment. None knows of Streamlit."""
 
+import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from lm.errors import InputError
-from ngram_explorer.results.data import MendableError
+from ngram_explorer.results.data import Data, MendableError, per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.inference import NotYetError
 from ngram_explorer.results.learned import StillTrainingError
-from ngram_explorer.state.settings import names_in
+from ngram_explorer.state.settings import DEFAULTS, Settings, names_in
 from ngram_explorer.state.sliders import Slider
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Action, Content, Span
@@ -19,22 +20,49 @@ from ngram_explorer.views.controls import Control
 THE_MODEL = frozenset(names_in("parameters"))
 ONLY_THE_DRAW = frozenset({"temperature", "top_k", "top_p"})
 THE_DRAW = THE_MODEL | ONLY_THE_DRAW
+# What a cell may ignore.
+THE_SEED = frozenset({"seed"})
+THE_SAMPLE = THE_SEED | ONLY_THE_DRAW
+
+Drawn = TypeVar("Drawn")
 
 
 @dataclass(frozen=True)
 class Cell:
+    """One that `ignores` some settings is drawn with their defaults and for no visitor, so a class shares it."""
+
     draw: Callable[[Experiment], Content]
     follows: Collection[str] = ()  # the sliders under which it is redrawn during a drag
+    ignores: Collection[str] = ()
 
     def content(self, experiment: Experiment) -> Content:
-        try:
-            return self.draw(experiment)
-        except StillTrainingError:
-            raise  # the whole page waits
-        except NotYetError as waiting:
-            return until(waiting, Content(lines=[[Span(str(waiting), "remark")]]))
-        except InputError as error:
-            return Content(lines=[[Span(str(error), "remark")]], actions=remedies(error))
+        return _or_why_not(lambda: self.draw(experiment))
+
+    def json(self, experiment: Experiment) -> str:
+        if not self.ignores:
+            return as_json(self.content(experiment).to_json())
+        common = experiment.settings.changed(DEFAULTS.values(self.ignores))
+        drawn = _or_why_not(lambda: _shared_json(experiment.data, self.draw, common))
+        return drawn if isinstance(drawn, str) else as_json(drawn.to_json())
+
+
+@per_data
+def _shared_json(data: Data, draw: Callable[[Experiment], Content], settings: Settings) -> str:
+    return as_json(draw(Experiment(settings, data=data)).to_json())
+
+
+def _or_why_not(draw: Callable[[], Drawn]) -> Drawn | Content:
+    try:
+        return draw()
+    except StillTrainingError:
+        raise  # the whole page waits
+    except NotYetError as waiting:
+        return until(waiting, Content(lines=[[Span(str(waiting), "remark")]]))
+    except InputError as error:
+        return Content(lines=[[Span(str(error), "remark")]], actions=remedies(error))
+
+
+as_json = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":")).encode
 
 
 def until(waiting: NotYetError | None, content: Content) -> Content:
@@ -72,9 +100,13 @@ class View:
     caption: Callable[[Experiment], list[str]] = captions.caption  # its settings, for downloads
 
     def frame(self, experiment: Experiment, moved: Collection[str] = ()) -> dict[str, Any]:
+        return json.loads(self.frame_json(experiment, moved))
+
+    def frame_json(self, experiment: Experiment, moved: Collection[str] = ()) -> str:
         """Every cell or, if sliders have moved, those that follow them."""
-        return {
-            name: cell.content(experiment).to_json()
+        cells = (
+            f'"{name}":{cell.json(experiment)}'
             for name, cell in self.panel(experiment).cells.items()
             if not moved or not set(moved).isdisjoint(cell.follows)
-        }
+        )
+        return f"{{{','.join(cells)}}}"
