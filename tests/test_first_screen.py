@@ -107,7 +107,7 @@ def test_every_view_with_a_loss_has_the_switch_and_follows_it():
         nats = view.frame(visit.experiment)
         visit.change({"loss_in": "perplexity"})
         if view.frame(visit.experiment) != nats:
-            assert LOSS_SWITCH.setting in [each["switch"][0] for each in nats.values() if each["switch"]], view.name
+            assert LOSS_SWITCH in [each["switch"] for each in nats.values()], view.name
             with_switch.add(view.name)
     assert with_switch >= {"playground", "scores", "compare", "sentence", "learning", "cost", "methods"}
     assert "Held-out 6.144" in words_in(cell(visit_to(corpus="lesson", loss_in="perplexity"), "loss"))

@@ -100,13 +100,14 @@ class View:
     caption: Callable[[Experiment], list[str]] = captions.caption  # its settings, for downloads
 
     def frame(self, experiment: Experiment, moved: Collection[str] = ()) -> dict[str, Any]:
-        return json.loads(self.frame_json(experiment, moved))
+        """Every cell or, if sliders have moved, those that follow them."""
+        return {name: cell.content(experiment).to_json() for name, cell in self._cells(experiment, moved).items()}
 
     def frame_json(self, experiment: Experiment, moved: Collection[str] = ()) -> str:
-        """Every cell or, if sliders have moved, those that follow them."""
-        cells = (
-            f'"{name}":{cell.json(experiment)}'
-            for name, cell in self.panel(experiment).cells.items()
-            if not moved or not set(moved).isdisjoint(cell.follows)
-        )
+        """The same for the browser, with the cells that a class shares drawn once."""
+        cells = (f'"{name}":{cell.json(experiment)}' for name, cell in self._cells(experiment, moved).items())
         return f"{{{','.join(cells)}}}"
+
+    def _cells(self, experiment: Experiment, moved: Collection[str]) -> dict[str, Cell]:
+        cells = self.panel(experiment).cells.items()
+        return {name: cell for name, cell in cells if not moved or not set(moved).isdisjoint(cell.follows)}
