@@ -16,6 +16,7 @@ CORPORA = (
     "corpus=file:war-and-peace.txt",
     "corpus=file:war-and-peace.txt&unit=word",
 )
+_SLOW_NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 5e6 / 8, "uploadThroughput": 5e6 / 8}
 
 # Both apps are watched in the same way. A paint counts as soon as any chart shows new marks, which favours stock
 # Streamlit, as it redraws one chart after another. It is timed after the browser has rendered that frame.
@@ -79,10 +80,24 @@ def repaints(page: Page, name: str) -> int:
     return count
 
 
+def on_a_slow_network(page: Page, url: str) -> None:
+    """With 150 ms of latency and 5 Mbit/s, as Chromium emulates them."""
+    tools, sizes = page.context.new_cdp_session(page), []
+    tools.send("Network.enable")
+    tools.send("Network.emulateNetworkConditions", _SLOW_NETWORK)
+    tools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda payload: sizes.append(len(payload))))
+    _open(page, url)
+    print(f"On a slow network, a first visit loads {sum(sizes) / 1e6:.2f} MB.", end=" ")
+    print("Repaints:", ", ".join(f"{name} {repaints(page, name)}" for name in ("Alpha", "Temperature")), flush=True)
+
+
 def run(texts: dict[str, Path]) -> None:
     environment = {"NGRAM_CORPORA": str(texts["alice"].parent)}
     stock_command = (sys.executable, "-m", "streamlit", "run", "benchmarks/stock_app.py")
     with serve(environment=environment) as ours, serve(stock_command, environment) as stock, chromium() as browser:
+        on_a_slow_network(browser.new_page(viewport=PROJECTOR), ours.url)
+        browser.contexts[0].close()
         for query in CORPORA:
             for name in ("Alpha", "Temperature"):
                 results = []

@@ -49,8 +49,9 @@ def _until_drawn(server: Server, view: str, **settings: object) -> float:
     """Ask for a frame again for as long as the browser would."""
     started = time.perf_counter()
     while True:
-        with urlopen(f"{server.url}/live/{view}/frame?{urlencode({'v': 2, **settings})}") as response:
-            pauses = [cell["pause"] for cell in json.load(response).values() if cell["awaits"] is not None]
+        with urlopen(f"{server.url}/live/{view}/frames?{urlencode({'v': 2, **settings})}") as response:
+            (frame,) = json.load(response)["frames"]
+        pauses = [cell["pause"] for cell in frame.values() if cell["awaits"] is not None]
         if not pauses:
             return time.perf_counter() - started
         time.sleep(min(pauses))

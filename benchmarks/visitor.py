@@ -45,10 +45,14 @@ class Visitor:
         self.errors += self.receipt["handled"] != self.sent
         return seconds
 
+    @property
+    def frames_address(self) -> str:
+        return f"{self.address.geturl()}/live/{self.panel['view']}/frames{self.panel['query'] or '?v=2'}"
+
     async def frame(self, moved: Mapping[str, float]) -> float:
         started = time.perf_counter()
         reader, writer = await asyncio.open_connection(self.address.hostname, self.address.port)
-        path = f"/live/{self.panel['view']}/frame{self.panel['query'] or '?'}&moved={quote(json.dumps(moved))}"
+        path = f"{self.frames_address.removeprefix(self.address.geturl())}&moves={quote(json.dumps([moved]))}"
         writer.write(f"GET {path} HTTP/1.0\r\nHost: {self.address.netloc}\r\n\r\n".encode())
         self.errors += not (await reader.read()).startswith(b"HTTP/1.1 200")
         writer.close()

@@ -79,6 +79,12 @@ def megabytes(size: int) -> str:
     return f"{math.ceil(10 * size / MEGABYTE) / 10:g} MB" if size > 100 * 1024 else f"{math.ceil(size / 1024)} KB"
 
 
+def memory(size: float) -> str:
+    """An estimate, to two digits."""
+    count, unit = (size / MEGABYTE, "MB") if size < 995 * MEGABYTE else (size / MEGABYTE / 1024, "GB")
+    return f"{float(f'{count:.2g}'):g} {unit}"
+
+
 def sentences(*parts: str) -> str:
     """Whole sentences in a row. Empty ones are left out."""
     return " ".join(filter(None, parts))

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 import lm
 from lm.errors import InputError
 from ngram_explorer import opening, streamlit_patches
+from ngram_explorer.live import assets
 from ngram_explorer.live import routes as live
 from ngram_explorer.results import runs
 from ngram_explorer.rooms import routes as rooms
@@ -38,7 +39,7 @@ def routes() -> list[Route]:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_VisitorCookie)]
+    return [Middleware(assets.CompressedScripts, base_path()), Middleware(_VisitorCookie)]
 
 
 class _VisitorCookie:
@@ -99,5 +100,5 @@ def _warm_up() -> None:
     for module in ("ngram_explorer.layout.panel", "ngram_explorer.layout.header", "scipy.special"):
         importlib.import_module(module)
     lm.fit(["warm up"], unit="word")
-    live.compressed_plotly()
+    assets.compressed_plotly()
     runs.warm_up()

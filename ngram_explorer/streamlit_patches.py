@@ -5,9 +5,11 @@ requirements.txt allows only the versions of Streamlit on which tests/browser/te
 
 import gc
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
 
 SCRIPT, STYLES = (Path(__file__).with_suffix(ending).read_text(encoding="utf-8") for ending in (".js", ".css"))
@@ -22,6 +24,13 @@ def send_without_delay() -> None:
         if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
             with suppress(OSError):
                 each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def watch_for_stop() -> Callable[[], bool]:
+    """Tells whether this run's tab has closed or started another run. Streamlit acts on that only in an `st` call."""
+    context = get_script_run_ctx()
+    requests = context.script_requests if context else None
+    return lambda: requests is not None and requests._state.name == "STOP"
 
 
 def run_command(arguments: list[str], name: str) -> None:

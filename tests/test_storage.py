@@ -21,11 +21,12 @@ from ngram_explorer.rooms import guess, guess_view, predict
 from ngram_explorer.rooms.guess import RoomGame
 from ngram_explorer.storage import corpora, polls, rooms, sentences, visitors
 from ngram_explorer.storage import store as storage
-from ngram_explorer.storage.cache import CACHE, MEGABYTE, Cache, weigh
+from ngram_explorer.storage.cache import CACHE, MEGABYTE, Cache
 from ngram_explorer.storage.rooms import Room
 from ngram_explorer.storage.sources import GoneError, Source
 from ngram_explorer.storage.store import FILE_NAME, Limits, Store
 from ngram_explorer.storage.visitors import Visitor
+from ngram_explorer.storage.weighing import weigh
 from tests.visits import upload, visit_to
 
 DAY = 86_400
@@ -36,11 +37,11 @@ def megabyte(letter):
     return Source.upload([("a.txt", letter * MEGABYTE)])
 
 
-def test_the_cache_keeps_to_its_budget_and_drops_the_least_recently_used():
-    cache, made = Cache(3 * MEGABYTE), []
+def test_the_cache_keeps_to_its_usual_weight_and_drops_the_least_recently_used():
+    cache, made = Cache(4 * MEGABYTE, seconds_in_use=0), []
     for key in "abcadab":
         cache.get(key, lambda key=key: made.append(key) or np.zeros(MEGABYTE, dtype=np.uint8))
-        assert cache.weight <= cache.budget
+        assert cache.weight <= cache.usual_weight
     assert made == list("abcdb")
 
 
@@ -78,12 +79,15 @@ def test_visitors_with_the_same_text_share_counts_across_threads():
     ]
 
 
-def test_a_huge_entry_displaces_only_the_last_huge_one():
-    cache = Cache(2 * MEGABYTE)
-    for key, size in (("small", 1), ("huge", 5 * MEGABYTE), ("huger", 6 * MEGABYTE)):
-        cache.put(key, np.zeros(size, dtype=np.uint8))
-    assert cache.weight < 7 * MEGABYTE
-    assert [cache.get(key, lambda: None) is not None for key in ("small", "huge", "huger")] == [True, False, True]
+def test_results_keep_their_source_in_the_cache_and_go_with_it():
+    cache = Cache(MEGABYTE)
+    for key, source in (("data", None), ("result", "data"), ("other", None)):
+        cache.put(key, key, source)
+    assert cache.get("result", lambda: None) == "result"
+    cache.drop(1, None)
+    assert [cache.get(key, lambda: None) for key in ("data", "result")] == ["data", "result"]
+    cache.put("data", "counted afresh")
+    assert [cache.get(key, lambda: None) for key in ("result", "other")] == [None, None]
 
 
 def test_one_visitors_uploads_never_evict_anothers():

@@ -1,5 +1,6 @@
 """Every view, drawn without a browser on awkward corpora and at the ends of every slider."""
 
+import asyncio
 import contextlib
 import json
 import random
@@ -112,7 +113,8 @@ def fetch(visit, route, more=None, **path):
     (endpoint,) = (each.endpoint for each in routes("") if each.path.endswith(route))
     query = urlencode(to_query(visit.settings) | (more or {})).encode()
     headers = [(b"cookie", f"{COOKIE}={visit.visitor.id}".encode())]
-    return endpoint(Request({"type": "http", "query_string": query, "headers": headers, "path_params": path}))
+    scope = {"type": "http", "query_string": query, "headers": headers, "path_params": path}
+    return asyncio.run(endpoint(Request(scope, asyncio.Event().wait)))
 
 
 @pytest.mark.parametrize(("page", "name"), EVERY_VIEW)
@@ -130,13 +132,13 @@ def test_figures_are_valid_plotly_and_frames_match_reruns(page, name):
     for slider in view.panel(visit.experiment).sliders:
         moved = {slider.setting: slider.stops[3]}
         wait_for_training(view, visit.experiment.using(**moved))
-        frame = json.loads(fetch(visit, "/frame", {"moved": json.dumps(moved)}, view=name).body)
+        (frame,) = json.loads(fetch(visit, "/frames", {"moves": json.dumps([moved])}, view=name).body)["frames"]
         visit.change(moved)
         rerun = json.loads(json.dumps(view.frame(visit.experiment)))
         assert frame
         assert frame == {cell: rerun[cell] for cell in frame}
 
 
-@pytest.mark.parametrize("moved", ["[", "3", '{"alpha": -1}', '{"nonsense": 1}', '{"corpus": "upload:none"}'])
+@pytest.mark.parametrize("moved", ["[", "", "3", '{"alpha": -1}', '{"nonsense": 1}', '{"corpus": "upload:none"}'])
 def test_a_bad_request_for_a_frame_is_refused(moved):
-    assert fetch(visit_to(), "/frame", {"moved": moved}, view="playground").status_code == 400
+    assert fetch(visit_to(), "/frames", {"moves": f"[{moved}]"}, view="playground").status_code == 400

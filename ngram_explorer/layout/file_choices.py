@@ -15,6 +15,8 @@ from ngram_explorer.results.corpus import SETTING_OF_OPTION, options_for
 from ngram_explorer.state.groups import FileChoices
 from ngram_explorer.state.settings import DEFAULTS
 from ngram_explorer.storage import corpora
+from ngram_explorer.storage.budget import BUDGET
+from ngram_explorer.storage.jobs import Job
 from ngram_explorer.views.controls import Select, Toggle
 from ngram_explorer.views.corpus import reading_summary
 from ngram_explorer.visit import Holder, Visit
@@ -95,7 +97,8 @@ def ask_about_arrival(session: Session) -> None:
         readable = []
         for at, check in enumerate(session.arrival.doubtful if session.arrival else []):
             try:
-                readable.append(_ask(check, f"upload-{session.uploads_taken}-{at}-"))
+                with BUDGET.supervising(Job(session.visit.visitor.id)):
+                    readable.append(_ask(check, f"upload-{session.uploads_taken}-{at}-"))
             except InputError as error:  # these choices lead to a refusal that no other is known to mend
                 widgets.message(str(error), is_error=True)
                 _draw(check, [check.first.choices], (), key=f"upload-{session.uploads_taken}-{at}-")

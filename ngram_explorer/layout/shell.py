@@ -16,6 +16,8 @@ from ngram_explorer.results.data import MendableError
 from ngram_explorer.results.learned import StillTrainingError
 from ngram_explorer.state import links
 from ngram_explorer.storage import corpora
+from ngram_explorer.storage.budget import BUDGET
+from ngram_explorer.storage.jobs import Abandoned, Job
 from ngram_explorer.storage.sources import GoneError
 
 _STYLES = Path(__file__).with_suffix(".css").read_text(encoding="utf-8") + streamlit_patches.STYLES
@@ -38,7 +40,8 @@ def run(pages: dict[str, list[Any]]) -> None:
     refusal = st.container(key="refusal")  # always there, so that a message does not rebuild what is below it
     badge = st.container(key="room-badge", horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
     with st.spinner("Counting…", show_time=True):
-        session.catch_up(posted)
+        with visit.noting_problems(), BUDGET.supervising(Job(visit.visitor.id)):  # never given up, or it would be lost
+            session.catch_up(posted)
         if visit.page != page.title:
             widgets.forget()
         visit.open(page.title, st.query_params.to_dict())
@@ -52,7 +55,10 @@ def run(pages: dict[str, list[Any]]) -> None:
         with badge:
             room_badge.draw(visit)
         try:
-            page.run()
+            with BUDGET.supervising(Job(visit.visitor.id, streamlit_patches.watch_for_stop())):
+                page.run()
+        except Abandoned:
+            st.stop()
         except StillTrainingError as still:
             show_progress(still.fitted)
         except InputError as error:

@@ -1,64 +1,105 @@
-// Frames from Python's route, one request at a time: first the one under the hand, then those on either side.
+// Frames from Python, several to a request: the one under the hand, and those that it will have reached by the reply.
 
-const QUICK_FRAME_MS = 80; // slower frames are not fetched ahead, as a guess would hold up the one that is needed
+const STOPS_AROUND = 3; // kept ready on either side of a hand at rest
+const MOST_GUESSES = 16; // in one request
+const SPEED_MS = 200; // the hand's speed is taken over this long
+const PATIENCE_MS = 500; // a request that has taken longer is called off when the page moves on
 
 class Frames {
-  constructor(panel) {
-    Object.assign(this, { panel, address: null, known: new Map(), needed: null, ahead: [], isQuick: true });
+  constructor(draw) {
+    Object.assign(this, { draw, address: null, known: new Map(), unseen: [], hand: null, delay: 0 });
+  }
+
+  // The frame under the hand, until it has been drawn.
+  get needed() {
+    return this.unseen.at(-1);
   }
 
   reset(address) {
-    if (address !== this.address) Object.assign(this, { address, known: new Map(), needed: null, ahead: [], isQuick: true });
-    else this.known.clear(); // the text behind an address can change, as a room's does
+    this.known.clear(); // the text behind an address can change, as a room's does
+    if (address === this.address) return;
+    Object.assign(this, { address, unseen: [], hand: null, isSlow: false });
+    if (performance.now() - this.request?.started > PATIENCE_MS) this.request.stopper.abort();
+    this.wake?.();
   }
 
   show(moved) {
-    const key = JSON.stringify(moved);
-    const frame = this.known.get(key);
-    this.needed = frame ? null : key;
+    this.unseen.push(JSON.stringify(moved));
     this.wake?.();
-    if (frame) this.panel.draw(frame, true);
-    else this.fetchAll();
+    this.drawNewest(this.known);
+    if (this.needed) this.fetchAll();
   }
 
-  expect(likelyMoves) {
-    this.ahead = likelyMoves.map((moved) => JSON.stringify(moved));
+  // The hand is at stop `at` of a slider, and `moved` holds the values that it has already changed.
+  expect(moved, { setting, stops }, at) {
+    const now = performance.now();
+    const before = this.hand?.setting === setting ? this.hand.path.filter(({ time }) => now - time < SPEED_MS) : [];
+    this.hand = { moved, setting, stops, at, path: [...before, { time: now, at }] };
     // After the paint, so that asking for the next frame does not delay this one.
     requestAnimationFrame(() => setTimeout(() => this.fetchAll()));
   }
 
-  next() {
-    return this.needed ?? (this.isQuick ? this.ahead.find((key) => !this.known.has(key)) : null);
+  // A frame that the hand has passed is still newer than the screen, unless a later one has been shown.
+  drawNewest(frames) {
+    const newest = this.unseen.findLastIndex((key) => frames.has(key));
+    if (newest < 0) return;
+    const frame = frames.get(this.unseen[newest]);
+    const isFinal = newest < this.unseen.length - 1 || !pauseFor(frame);
+    this.unseen = this.unseen.slice(newest + isFinal);
+    this.draw(frame);
+  }
+
+  guesses() {
+    if (!this.hand || this.isSlow) return [];
+    const { moved, setting, stops, at, path } = this.hand;
+    const missing = (offsets) =>
+      offsets
+        .filter((by) => at + by in stops)
+        .map((by) => JSON.stringify({ ...moved, [setting]: stops[at + by] }))
+        .filter((key) => !this.known.has(key));
+    const now = performance.now();
+    const from = path.find(({ time }) => now - time < SPEED_MS) ?? path.at(-1);
+    const direction = Math.sign(at - from.at);
+    const run = (first, length) => Array.from({ length }, (_, index) => first + index);
+    if (!direction) return missing(run(1, STOPS_AROUND).flatMap((by) => [by, -by]));
+    // Stops that the hand passes before the reply are no use. Ask again once the following reply would come too late.
+    const passed = Math.floor((this.delay * Math.abs(at - from.at)) / Math.max(now - from.time, SPEED_MS / 2));
+    const ahead = (length) => missing(run(1 + passed, length).map((by) => by * direction));
+    return ahead(passed + STOPS_AROUND).length ? ahead(2 * (passed + STOPS_AROUND)).slice(0, MOST_GUESSES) : [];
   }
 
   async fetchAll() {
-    if (this.fetching) return;
-    this.fetching = true;
-    try {
-      for (let key = this.next(); key; key = this.next()) await this.fetchOne(key);
-    } catch {
-      // The connection is down. The next move asks again, and a release is kept until it is back.
-    } finally {
-      this.fetching = false;
+    if (this.isFetching) return;
+    this.isFetching = true;
+    for (let keys; (keys = [...this.unseen.slice(-1), ...this.guesses()]).length; ) {
+      // If the connection is down, the next move asks again, and a release is kept until it is back.
+      if (await this.fetch(keys).catch((error) => error.name !== "AbortError")) break;
     }
+    this.isFetching = false;
   }
 
-  async fetchOne(key) {
-    const { address, needed } = this;
-    const started = performance.now();
-    const response = await fetch(`${address}${address.includes("?") ? "&" : "?"}moved=${encodeURIComponent(key)}`);
-    const frame = response.ok ? await response.json() : {};
+  async fetch(keys) {
+    const { address } = this;
+    const { started, stopper } = (this.request = { started: performance.now(), stopper: new AbortController() });
+    const moves = encodeURIComponent(`[${keys}]`);
+    const response = await fetch(`${address}${address.includes("?") ? "&" : "?"}moves=${moves}`, stopper);
+    const { frames, slow } = response.ok ? await response.json() : { frames: [{}], slow: true };
+    this.request = undefined;
     if (address !== this.address) return;
-    this.isQuick = performance.now() - started < QUICK_FRAME_MS;
-    const contents = Object.values(frame);
-    const pauses = contents.filter((content) => content.awaits).map((content) => content.pause);
-    const isEarly = pauses.length > 0; // training, or the transformer, has not got there yet
-    if (isEarly || contents.some((content) => content.failed)) this.ahead = [];
-    else this.known.set(key, frame);
-    // A frame that the hand has passed is still newer than the screen, unless a later one has been shown.
-    if (this.needed && (key === needed || key === this.needed)) this.panel.draw(frame, true);
-    if (key !== this.needed) return;
-    if (isEarly) await new Promise((wake) => setTimeout((this.wake = wake), 1000 * Math.min(...pauses)));
-    else this.needed = null;
+    Object.assign(this, { isSlow: slow, delay: performance.now() - started });
+    const arrived = new Map(frames.map((frame, index) => [keys[index], frame]));
+    for (const [key, frame] of arrived) {
+      if (pauseFor(frame) || Object.values(frame).some((content) => content.failed)) this.hand = null;
+      else this.known.set(key, frame);
+    }
+    this.drawNewest(arrived);
+    const pause = arrived.has(this.needed) && pauseFor(arrived.get(this.needed));
+    if (pause) await new Promise((wake) => setTimeout((this.wake = wake), pause));
   }
+}
+
+// Milliseconds until it is worth asking again, if training or the transformer has not got there yet.
+function pauseFor(frame) {
+  const pauses = Object.values(frame).flatMap((content) => (content.awaits ? [1000 * content.pause] : []));
+  return pauses.length ? Math.min(...pauses) : 0;
 }

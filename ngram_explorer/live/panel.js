@@ -10,7 +10,8 @@ class Panel {
   constructor(parent) {
     this.node = parent.appendChild(element("div", "live-panel"));
     this.sliderRow = this.node.appendChild(element("div", "live-sliders"));
-    Object.assign(this, { cells: {}, sliders: [], moved: {}, uncommitted: false, whenSettled: [], frames: new Frames(this) });
+    Object.assign(this, { cells: {}, sliders: [], moved: {}, uncommitted: false, whenSettled: [] });
+    this.frames = new Frames((frame) => this.draw(frame, true));
     this.markBusy();
     this.resize = this.resize.bind(this);
     this.node.addEventListener("focusout", () => this.uncommitted && !this.held && this.commit({}));
@@ -23,7 +24,7 @@ class Panel {
   async update(data) {
     this.data = data;
     this.layOut();
-    this.frames.reset(`live/${data.view}/frame${data.query}`);
+    this.frames.reset(`live/${data.view}/frames${data.query}`);
     // Until Python has seen the last move, what it sends is older than what is on screen.
     const settled = !this.uncommitted && (!this.awaited || this.awaited <= data.handled);
     if (settled) {
@@ -93,19 +94,17 @@ class Panel {
     if (Object.values(contents).some((content) => content.failed)) for (const slider of this.sliders) slider.stop();
   }
 
-  move(setting, value) {
+  move(slider, value) {
     clearTimeout(this.releaseTimer);
-    this.moved = { ...this.moved, [setting]: value };
+    this.moved = { ...this.moved, [slider.spec.setting]: value };
     this.uncommitted = true;
     this.markBusy();
+    this.expect(slider);
     this.frames.show(this.moved);
   }
 
   expect(slider) {
-    const { setting, stops } = slider.spec;
-    const at = Number(slider.range.value);
-    const near = [1, 2, -1, 3, -2].map((by) => stops[at + by * slider.direction]).filter((stop) => stop !== undefined);
-    this.frames.expect(near.map((stop) => ({ ...this.moved, [setting]: stop })));
+    this.frames.expect(this.moved, slider.spec, Number(slider.range.value));
   }
 
   release() {

@@ -1,11 +1,9 @@
 """The app's own HTTP routes. A frame or a download is a function of its address, so it outlives a restart."""
 
-import functools
-import gzip
-import json
-from collections.abc import Callable
+import asyncio
+from collections.abc import Awaitable, Callable
 
-from plotly.offline import get_plotlyjs
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
@@ -15,32 +13,52 @@ from ngram_explorer.exports.catalogue import EXPORTS
 from ngram_explorer.lessons.files import lesson_called
 from ngram_explorer.lessons.hand_in import hand_in
 from ngram_explorer.lessons.homework import Homework
-from ngram_explorer.live import incoming
+from ngram_explorer.live import assets, frames, incoming
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.rooms.catalogue import views_of
 from ngram_explorer.state import links
-from ngram_explorer.state.settings import Changes
 from ngram_explorer.storage import sentences
+from ngram_explorer.storage.budget import BUDGET
+from ngram_explorer.storage.jobs import Abandoned, Job
 from ngram_explorer.storage.visitors import Visitor
 from ngram_explorer.views.catalogue import VIEWS
 from ngram_explorer.views.view import View
 
-_PRIVATE = {"Cache-Control": "no-store", "Content-Encoding": "identity"}  # compressing a frame costs more than it saves
+_PRIVATE = {"Cache-Control": "no-store"}
 
 
-def _refusing(respond: Callable[[Request], Response]) -> Callable[[Request], Response]:
-    def answer(request: Request) -> Response:
+def _endpoint(
+    respond: Callable[[Request], Response],
+    run: Callable[[Callable[[], Response]], Awaitable[Response]] = run_in_threadpool,
+) -> Callable[[Request], Awaitable[Response]]:
+    """It responds in a thread, within the memory budget, and gives up if the browser does."""
+
+    def answer(request: Request, has_left: Callable[[], bool]) -> Response:
         try:
-            return respond(request)
+            with BUDGET.supervising(Job(Visitor.of(request.cookies).id, has_left)):
+                return respond(request)
         except InputError as error:
             return PlainTextResponse(str(error), 400, _PRIVATE)
+        except Abandoned:
+            return Response(status_code=408)
 
-    return answer
+    async def endpoint(request: Request) -> Response:
+        leaving = asyncio.ensure_future(_disconnection(request))
+        try:
+            return await run(lambda: answer(request, leaving.done))
+        finally:
+            leaving.cancel()
+
+    return endpoint
 
 
-def _experiment(request: Request, own_groups: tuple[str, ...], moved: Changes) -> Experiment:
-    settings = links.from_query(request.query_params).changed(moved).only(own_groups)
-    return Experiment(settings, Visitor.of(request.cookies))
+async def _disconnection(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+def _experiment(request: Request, own_groups: tuple[str, ...]) -> Experiment:
+    return Experiment(links.from_query(request.query_params).only(own_groups), Visitor.of(request.cookies))
 
 
 def _view(request: Request) -> View:
@@ -50,19 +68,15 @@ def _view(request: Request) -> View:
     raise InputError("There is no such view.")
 
 
-def _frame(request: Request) -> Response:
-    """A step of a drag, without a rerun of the page."""
-    try:
-        moved = dict(json.loads(request.query_params.get("moved", "{}")))
-    except (ValueError, TypeError):
-        raise InputError("These are not the values of sliders.") from None
-    view = _view(request)
-    return Response(view.frame_json(_experiment(request, view.owns, moved), moved), 200, _PRIVATE, "application/json")
+def _frames(request: Request) -> Response:
+    moves, settings = frames.parsed(request.query_params.get("moves", "[{}]")), links.from_query(request.query_params)
+    reply = frames.reply(_view(request), settings, Visitor.of(request.cookies), moves)
+    return Response(reply, 200, _PRIVATE, "application/json")
 
 
 def _csv(request: Request) -> Response:
     view = _view(request)
-    experiment = _experiment(request, view.owns, {})
+    experiment = _experiment(request, view.owns)
     if cell := view.panel(experiment).cells.get(request.path_params["cell"]):
         return Response(cell.draw(experiment).to_csv(), media_type="text/csv", headers=_PRIVATE)
     raise InputError("There is no such table.")
@@ -72,7 +86,7 @@ def _export(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in EXPORTS:
         raise InputError("There is no such download.")
-    return _attachment(name, EXPORTS[name](_experiment(request, ("learning",), {})))
+    return _attachment(name, EXPORTS[name](_experiment(request, ("learning",))))
 
 
 def _hand_in(request: Request) -> Response:
@@ -91,24 +105,14 @@ def _attachment(name: str, content: str | bytes) -> Response:
     return Response(content, 200, headers, "application/octet-stream")
 
 
-@functools.cache
-def compressed_plotly() -> bytes:
-    return gzip.compress(get_plotlyjs().encode(), compresslevel=4)
-
-
-def _plotly(request: Request) -> Response:
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
-    return Response(compressed_plotly(), media_type="text/javascript", headers=headers)
-
-
 def routes(base: str) -> list[Route]:
     prefix = f"{base}/live"
     return [
-        Route(prefix + "/plotly.js", _plotly),
+        Route(prefix + "/plotly.js", assets.plotly),
         Route(prefix + "/upload", incoming.receive, methods=["POST"]),
-        Route(prefix + "/export/{name}", _refusing(_export)),
-        Route(prefix + "/hand-in/{lesson}", _refusing(_hand_in)),
-        Route(prefix + "/room/corpus", _refusing(_class_corpus)),
-        Route(prefix + "/{view}/frame", _refusing(_frame)),
-        Route(prefix + "/{view}/{cell}.csv", _refusing(_csv)),
+        Route(prefix + "/export/{name}", _endpoint(_export)),
+        Route(prefix + "/hand-in/{lesson}", _endpoint(_hand_in)),
+        Route(prefix + "/room/corpus", _endpoint(_class_corpus)),
+        Route(prefix + "/{view}/frames", _endpoint(_frames, frames.Turns().run)),
+        Route(prefix + "/{view}/{cell}.csv", _endpoint(_csv)),
     ]

@@ -12,7 +12,7 @@ function typedNumber(text, whole) {
 
 class SliderView {
   constructor(spec, panel) {
-    Object.assign(this, { spec, panel, direction: 1 });
+    Object.assign(this, { spec, panel });
     this.node = element("div", `live-slider ${spec.tone}`);
     this.range = Object.assign(element("input"), { type: "range", max: spec.stops.length - 1, ariaLabel: spec.label });
     this.box = Object.assign(element("input"), { type: "text", inputMode: "decimal", ariaLabel: "Exact value" });
@@ -55,10 +55,8 @@ class SliderView {
   }
 
   move(value) {
-    this.direction = value < this.value ? -1 : 1;
     this.show(value);
-    this.panel.move(this.spec.setting, value);
-    this.panel.expect(this);
+    this.panel.move(this, value);
   }
 
   typed() {

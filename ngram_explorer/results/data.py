@@ -25,7 +25,7 @@ from ngram_explorer.storage.sources import Source
 Part: TypeAlias = Literal["training", "validation", "test"]
 PARTS: tuple[Part, ...] = ("training", "validation", "test")
 MOST_LEARNED_TOKENS = 2000  # a learned model's time and memory grow with its vocabulary
-_SLOW_SECONDS = 0.002
+_SLOW_SECONDS = 0.004
 
 
 class MendableError(InputError):
@@ -174,14 +174,18 @@ def per_data(function: Function) -> Function:
     @functools.wraps(function)
     def look_up(*arguments: Any) -> Any:
         data: Growing = getattr(arguments[0], "data", arguments[0])
-        started = time.perf_counter()
-        result = CACHE.get(key_of(function, arguments), lambda: function(*arguments), (data, *data.contents))
-        # Weighing takes longer than most results, and only slow work can have counted more into the data.
-        if time.perf_counter() - started > _SLOW_SECONDS:
-            CACHE.put(data.recipe, data)
-        else:
-            CACHE.get(data.recipe, lambda: data)  # results refer to their data, so it is kept the longer
-        return result
+
+        def make() -> Any:
+            CACHE.get(data.recipe, lambda: data)
+            started = time.thread_time()
+            try:
+                return function(*arguments)
+            finally:
+                # Weighing takes longer than most results, and only slow work can have counted more into the data.
+                if time.thread_time() - started > _SLOW_SECONDS:
+                    CACHE.put(data.recipe, data)
+
+        return CACHE.get(key_of(function, arguments), make, data.recipe, (data, *data.contents))
 
     return cast(Function, look_up)
 

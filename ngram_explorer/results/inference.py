@@ -16,7 +16,7 @@ import lm
 from lm.errors import InputError
 from lm.reading.limits import MEGABYTE
 from ngram_explorer.results.process import Process, Receive, Send, WorkerDiedError, spare_cores
-from ngram_explorer.storage.cache import weigh
+from ngram_explorer.storage.weighing import weigh
 
 _DIED = "The transformer stopped unexpectedly, perhaps for lack of memory. Try again in a moment."
 _LOST = "The transformer could not be loaded. Whoever runs the app should add it again."

@@ -20,6 +20,8 @@ from ngram_explorer.rooms.phones import UNREADABLE, Phone
 from ngram_explorer.rooms.screen import Message
 from ngram_explorer.rooms.status import status
 from ngram_explorer.rooms.waiting import PRIVATE, news
+from ngram_explorer.storage.budget import BUDGET
+from ngram_explorer.storage.jobs import Job
 from ngram_explorer.storage.rooms import EVERYONE, TEACHER, Role
 from ngram_explorer.storage.visitors import COOKIE, Visitor
 
@@ -61,7 +63,8 @@ async def _screen(request: Request) -> Response:
     place = await asyncio.get_running_loop().run_in_executor(_SCREENS, phone.place)
     concerns = [] if not place else [TEACHER] if place[1] is Role.TEACHER else [EVERYONE, phone.id]
     topics = [(phone.code, each) for each in concerns]
-    return await news(lambda: screen.to_json(phone.screen()), request.query_params.get("seen", ""), topics, _SCREENS)
+    look = BUDGET.supervising(Job(phone.id))(lambda: screen.to_json(phone.screen()))
+    return await news(look, request.query_params.get("seen", ""), topics, _SCREENS)
 
 
 async def _message(request: Request) -> Message:
@@ -85,7 +88,7 @@ async def _send(request: Request) -> Response:
     if message.get("do") == "enter":
         room = await run_in_threadpool(phone.enter, message, request.client.host if request.client else "")
         return JSONResponse({"code": room.code}, headers=PRIVATE)
-    await run_in_threadpool(phone.send, message)
+    await run_in_threadpool(BUDGET.supervising(Job(phone.id))(phone.send), message)
     return JSONResponse({}, headers=PRIVATE)
 
 

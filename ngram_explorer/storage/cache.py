@@ -1,88 +1,139 @@
-"""Results shared by all visitors, bounded by bytes. A result's key is its function and its arguments."""
+"""Results shared by all visitors. A result's key is its function and its arguments."""
 
 import functools
-import os
-import sys
 import threading
+import time
 import weakref
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
-from itertools import islice
-from operator import itemgetter
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
-import numpy as np
-from cachetools import LRUCache
-
 from lm.reading.limits import MEGABYTE
+from ngram_explorer.storage import jobs
+from ngram_explorer.storage.jobs import Job, Making
+from ngram_explorer.storage.weighing import weigh
 
 Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])
-_LEAST_WEIGHT = 128 * 1024  # so that the budget also bounds the number of small entries
-_SAMPLE = 200  # items weighed in a long container
+_OVERHEAD = 4096  # bytes for an entry and its key
 
 
-def weigh(value: object, seen: set[int] | None = None) -> int:
-    """About how many bytes a value holds, leaving out objects whose ids are in `seen`."""
-    seen = set() if seen is None else seen
-    if id(value) in seen:
-        return 0
-    seen.add(id(value))
-    if isinstance(value, np.ndarray):
-        return value.nbytes
-    size = sys.getsizeof(value)
-    if isinstance(value, dict | list | tuple) and value:
-        if isinstance(value, dict):
-            parts = list(islice(value.values(), _SAMPLE))
-        else:
-            parts = list(value[:: len(value) // _SAMPLE + 1])
-        return size + sum(weigh(part, seen) for part in parts) * len(value) // len(parts)
-    return size + (weigh(vars(value), seen) if hasattr(value, "__dict__") else 0)
+@dataclass
+class _Entry:
+    value: Any
+    weight: int = 0
+    source: Hashable = None  # the key of the entry that it was worked out from, and may refer to
+    results: set[Hashable] = field(default_factory=set)
+    user: str = ""
+    used: float = float("-inf")
+    used_by_another: float = float("-inf")
 
 
 class Cache:
-    """Drops the least recently used entries when over budget. Each value is made once, however many threads ask.
+    """Each value is made once, however many threads ask. The least recently used go first, with their results.
 
-    One entry of over half the budget is kept outside it, so that a huge corpus does not drive out everybody else's.
+    What has been used within `seconds_in_use` is not dropped for another visitor, or two would take turns to count.
+    The rest is kept while all weighs less than `usual_weight`. The budget has more dropped when it needs the room.
     """
 
-    def __init__(self, budget: int) -> None:
-        self.budget = budget
-        self._usual: LRUCache[Hashable, tuple[Any, int]] = LRUCache(budget, getsizeof=itemgetter(1))
-        self._huge: dict[Hashable, tuple[Any, int]] = {}
+    def __init__(self, usual_weight: int, seconds_in_use: float = 120) -> None:
+        self.usual_weight, self.seconds_in_use = usual_weight, seconds_in_use
+        self.weight = 0
+        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._lock = threading.Lock()
-        self._making: weakref.WeakValueDictionary[Hashable, threading.RLock] = weakref.WeakValueDictionary()
+        self._making: weakref.WeakValueDictionary[Hashable, Making] = weakref.WeakValueDictionary()
 
-    @property
-    def weight(self) -> int:
-        return int(self._usual.currsize) + sum(weight for _, weight in self._huge.values())
-
-    def get(self, key: Hashable, make: Callable[[], Value], weighed_elsewhere: Iterable[object] = ()) -> Value:
+    def get(
+        self, key: Hashable, make: Callable[[], Value], source: Hashable = None, shares: Iterable[object] = ()
+    ) -> Value:
+        """`shares` are the parts of the source that the value may refer to, and is not weighed for."""
+        job = jobs.current()
         with self._lock:
-            if entry := self._usual.get(key) or self._huge.get(key):
-                return entry[0]
-            making = self._making.setdefault(key, threading.RLock())
-        with making:
+            if entry := self._use(key, job):
+                return entry.value
+            making = self._making.setdefault(key, Making())
+        while not making.lock.acquire(timeout=0.2):
+            job.reserved, making.awaited = 0, time.monotonic()
+            job.stop_if_abandoned()
+        job.making.append(making)
+        try:
             with self._lock:
-                entry = self._usual.get(key) or self._huge.get(key)
-            if entry:
-                return entry[0]
+                if entry := self._use(key, job):
+                    return entry.value
+            job.stop_if_abandoned()
             value = make()
-            self.put(key, value, weighed_elsewhere)
+            self.put(key, value, source, shares)
             return value
+        finally:
+            job.making.pop()
+            making.lock.release()
 
-    def put(self, key: Hashable, value: object, weighed_elsewhere: Iterable[object] = ()) -> None:
+    def put(self, key: Hashable, value: object, source: Hashable = None, shares: Iterable[object] = ()) -> None:
         """Store a value, or weigh one again that has grown."""
-        weight = max(_LEAST_WEIGHT, weigh(value, set(map(id, weighed_elsewhere))))
+        weight = _OVERHEAD + weigh(value, set(map(id, shares)))
         with self._lock:
-            self._usual.pop(key, None)
-            self._huge.pop(key, None)
-            if weight > self.budget // 2:
-                self._huge = {key: (value, weight)}
-            else:
-                self._usual[key] = value, weight
+            if key in self._entries and self._entries[key].value is not value:
+                self._remove(key)
+            if source is not None:
+                if source not in self._entries:
+                    return
+                self._entries[source].results.add(key)
+            entry = self._entries.setdefault(key, _Entry(value, source=source))
+            self.weight, entry.weight = self.weight + weight - entry.weight, weight
+            self._use(key, jobs.current())
+            idle_since = time.monotonic() - self.seconds_in_use
+            while self.weight > self.usual_weight and (oldest := next(iter(self._entries))) != key:
+                if self._entries[oldest].used > idle_since:
+                    break
+                self._remove(oldest)
+
+    def droppable(self, job: Job) -> int:
+        with self._lock:
+            return sum(entry.weight for entry in self._entries.values() if self._may_go(entry, job))
+
+    def held_by_others(self, job: Job) -> int:
+        with self._lock:
+            return sum(each.weight for each in self._entries.values() if self._is_anothers(each, job))
+
+    def drop(self, weight: float, job: Job | None) -> bool:
+        """At least so much of what may go for a job's sake or, with no job, of anything. False if nothing went."""
+        with self._lock:
+            before = self.weight
+            for key, entry in list(self._entries.items()):
+                if before - self.weight < weight and (job is None or self._may_go(entry, job)):
+                    self._remove(key)
+            return self.weight < before
+
+    # These need the lock.
+
+    def _use(self, key: Hashable, job: Job) -> _Entry | None:
+        if entry := self._entries.get(key):
+            self._entries.move_to_end(key)
+            if entry.user != job.visitor:
+                entry.user, entry.used_by_another = job.visitor, entry.used
+            entry.used = time.monotonic()
+            if entry.source is not None:
+                self._use(entry.source, job)
+        return entry
+
+    def _is_anothers(self, entry: _Entry, job: Job) -> bool:
+        used = entry.used_by_another if entry.user == job.visitor else entry.used
+        return used > time.monotonic() - self.seconds_in_use
+
+    def _may_go(self, entry: _Entry, job: Job) -> bool:
+        return entry.used < job.started and not self._is_anothers(entry, job)
+
+    def _remove(self, key: Hashable) -> None:
+        if entry := self._entries.pop(key, None):
+            self.weight -= entry.weight
+            if source := self._entries.get(entry.source):
+                source.results.discard(key)
+            for result in entry.results:
+                self._remove(result)
 
 
-CACHE = Cache(int(os.environ.get("NGRAM_CACHE_MB", "1024")) * MEGABYTE)
+CACHE = Cache(512 * MEGABYTE)
 
 
 def key_of(function: Callable[..., Any], arguments: Iterable[object]) -> Hashable:

@@ -68,6 +68,8 @@ def test_a_visitor_behind_a_proxy_can_score_but_not_prompt(new_tab, with_transfo
     tab = new_tab(with_transformer.url, extra_http_headers={"X-Forwarded-Proto": "http"})
     tab.open(f"{STEPPING}&transformer=1")
     expect(tab.cell("text")).to_contain_text("only on the host's own screen")
-    assert "its_text" not in tab.page.request.get(f"{tab.url}/live/stepping/frame?v=2&transformer=1").json()
+    (frame,) = tab.page.request.get(f"{tab.url}/live/stepping/frames?v=2&transformer=1").json()["frames"]
+    assert frame
+    assert "its_text" not in frame
     tab.open("evaluate?v=2&view=sentence&transformer=1")
     expect(tab.cell("its_sentence")).to_contain_text("Bits in all", timeout=90_000)

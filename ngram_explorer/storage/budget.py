@@ -1,0 +1,110 @@
+"""One memory budget for the whole server. Large steps announce their size, and get room, a wait or a refusal.
+
+What is in use is measured, not added up, so it takes in open tabs, uploads, training and the transformer too.
+"""
+
+import gc
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from lm import effort
+from lm.errors import InputError
+from lm.reading.limits import MEGABYTE
+from ngram_explorer.labels import memory
+from ngram_explorer.storage import jobs, machine
+from ngram_explorer.storage.cache import CACHE, Cache
+from ngram_explorer.storage.jobs import Job
+
+SMALL = 16 * MEGABYTE  # a step below this always goes ahead
+_LARGE_SHARE = 0.9  # of the budget; the rest is kept for everybody's small steps
+_LONGEST_WAIT = 60  # seconds, for other large work to end
+_LOOK_SECONDS = 1  # between looks at the memory while there is only small work
+ADVICE = "Lower the order, or use a shorter text."
+
+
+class NoRoomError(InputError):
+    """`spare` is what there is now. If `is_busy`, there will be enough once other visitors have finished."""
+
+    def __init__(self, needed: float, spare: float, is_busy: bool, work: str = "This", advice: str = ADVICE) -> None:
+        why = " while others are using it" if is_busy else ""
+        later = " Or try again in a few minutes." if is_busy else ""
+        sizes = f"about {memory(needed)} of memory, and the server has {memory(spare)} to spare"
+        super().__init__(f"{work} needs {sizes}{why}. {advice}{later}")
+        self.needed, self.spare, self.is_busy = needed, spare, is_busy
+
+    def reworded(self, work: str, advice: str) -> "NoRoomError":
+        return NoRoomError(self.needed, self.spare, self.is_busy, work, advice)
+
+
+class Budget:
+    def __init__(self, size: float, cache: Cache, in_use: Callable[[], float] = machine.memory_in_use) -> None:
+        self.size, self._cache, self._in_use = size, cache, in_use
+        self._jobs: set[Job] = set()  # that have been promised room
+        self._lock = threading.Condition()
+        self._looked = 0.0
+
+    @contextmanager
+    def supervising(self, job: Job) -> Iterator[None]:
+        """Work in this block is stopped if abandoned, and refused if it will not fit."""
+        was_current, was_supervising = jobs.CURRENT.set(job), effort.supervisor.set(partial(self._allow, job))
+        try:
+            yield
+        except MemoryError:
+            raise InputError(f"The server ran out of memory. {ADVICE}") from None
+        finally:
+            jobs.CURRENT.reset(was_current)
+            effort.supervisor.reset(was_supervising)
+            if job in self._jobs:
+                with self._lock:
+                    self._jobs.discard(job)
+                    self._lock.notify_all()
+            self._keep_within()
+
+    def _allow(self, job: Job, needed: float) -> None:
+        job.stop_if_abandoned()
+        if needed < SMALL:
+            return
+        deadline = time.monotonic() + _LONGEST_WAIT
+        with self._lock:
+            while (short := self._make_room(job, needed)) > 0:
+                job.reserved = 0  # or two jobs could wait for each other
+                promised = self._promised(job)
+                # What they were promised is counted twice by now, if they have taken it.
+                if short > 2 * promised or needed > _LARGE_SHARE * self.size or time.monotonic() > deadline:
+                    is_busy = short <= promised + self._cache.held_by_others(job)
+                    raise NoRoomError(needed, max(0, needed - short), is_busy)
+                self._lock.wait(0.25)
+                job.stop_if_abandoned()
+            job.reserved = max(job.reserved, needed)
+            self._jobs.add(job)
+
+    def _promised(self, but: Job) -> float:
+        return sum(job.reserved for job in self._jobs if job is not but)
+
+    def _make_room(self, job: Job, needed: float) -> float:
+        """Returns what is still lacking. Nothing is dropped if dropping all that may go would not do."""
+        while (short := self._in_use() + self._promised(job) + needed - _LARGE_SHARE * self.size) > 0:
+            if short > (droppable := self._cache.droppable(job)):
+                return short - droppable
+            self._cache.drop(short, job)
+            _give_back()
+        return 0
+
+    def _keep_within(self) -> None:
+        """Many small results add up too."""
+        if time.monotonic() - self._looked > _LOOK_SECONDS:
+            self._looked = time.monotonic()
+            if (excess := self._in_use() - self.size) > 0 and self._cache.drop(excess, None):
+                _give_back()
+
+
+def _give_back() -> None:
+    gc.collect()
+    machine.return_free_memory()
+
+
+BUDGET = Budget(float(os.environ.get("NGRAM_MEMORY_MB", 0)) * MEGABYTE or machine.memory() / 2, CACHE)

@@ -1,0 +1,52 @@
+"""What the operating system says about memory."""
+
+import ctypes
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pyarrow as pa
+from cachetools.func import ttl_cache
+
+_CGROUPS = Path("/sys/fs/cgroup")
+
+
+def memory() -> int:
+    """The machine's, or the limit that a container, a service or `ulimit` sets."""
+    limits = [psutil.virtual_memory().total]
+    with suppress(OSError):
+        for line in Path("/proc/self/cgroup").read_text().splitlines():
+            _, controller, group = line.split(":", 2)
+            root, name = (_CGROUPS / controller, "memory.limit_in_bytes") if controller else (_CGROUPS, "memory.max")
+            for folder in (Path(group), *Path(group).parents):
+                with suppress(OSError, ValueError):  # it has no limit
+                    limits.append(int((root / folder.relative_to("/") / name).read_text()))
+    if sys.platform != "win32":
+        import resource
+
+        limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_DATA, resource.RLIMIT_AS)]
+    return min(limit for limit in limits if limit > 0)
+
+
+def memory_in_use() -> int:
+    """By the server and the processes that it has started."""
+    total = 0
+    for process in _processes():
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
+
+
+@ttl_cache(ttl=2)  # listing them takes milliseconds
+def _processes() -> list[psutil.Process]:
+    server = psutil.Process()
+    return [server, *server.children(recursive=True)]
+
+
+def return_free_memory() -> None:
+    """Allocators keep what is freed for later, and it would still count as in use."""
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # only glibc has it
+            ctypes.CDLL(None).malloc_trim(0)
