@@ -31,10 +31,14 @@ class Decoding:
         if self.top_k is not None:
             require_number("top_k", self.top_k, 1, np.inf, whole=True)
 
+    @property
+    def cuts(self) -> bool:
+        return self.top_k is not None or self.top_p < 1
+
     def apply(self, row: Floats) -> Floats:
         """The distribution to draw from. A row of zeros stays zeros."""
         tempered = temper(row, self.temperature)
-        if (self.top_k is None and self.top_p == 1) or not tempered.any():
+        if not (self.cuts and tempered.any()):
             return tempered
         descending = np.sort(tempered)[::-1][: self.top_k]
         if self.top_p < 1:

@@ -1,11 +1,8 @@
 """Keep results that are asked for again. Threads that race compute equal values, so none waits for another."""
 
 import functools
-import threading
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar, cast
-
-from cachetools import LRUCache
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 Value = TypeVar("Value")
@@ -29,19 +26,34 @@ def remembered(method: Method) -> Method:
 
 
 class Recent(Generic[Value]):
-    """The most recently used values."""
+    """The most recently used values, as many as fit in some `room`. It takes no lock, to be quick for every token.
 
-    def __init__(self, how_many: int) -> None:
-        self._values: LRUCache[Hashable, Value] = LRUCache(how_many)
-        self._lock = threading.Lock()
+    Each use puts a value in the newer of two halves. When that is full, the older half is dropped.
+    """
+
+    def __init__(self, room: int) -> None:
+        self._half, self._newer_size, self._older_size = room / 2, 0, 0
+        self._newer: dict[Hashable, tuple[Value, int]] = {}
+        self._older: dict[Hashable, tuple[Value, int]] = {}
+
+    @property
+    def size(self) -> int:
+        return self._newer_size + self._older_size
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        try:
-            with self._lock:
-                return self._values[key]
-        except KeyError:
-            pass
-        value = make()
-        with self._lock:
-            self._values[key] = value
+        value = self.find(key)
+        return self.keep(key, make()) if value is None else value
+
+    def find(self, key: Hashable) -> Value | None:
+        if entry := self._newer.get(key):
+            return entry[0]
+        return self.keep(key, *entry) if (entry := self._older.get(key)) else None
+
+    def keep(self, key: Hashable, value: Value, size: int = 1) -> Value:
+        if size > self._half:
+            return value
+        if self._newer_size + size > self._half:
+            self._older, self._older_size, self._newer, self._newer_size = self._newer, self._newer_size, {}, 0
+        self._newer[key] = value, size
+        self._newer_size += size
         return value

@@ -12,17 +12,18 @@ follow from it, so this is a whole model:
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from lm.arrays import Floats, Ints, largest
-from lm.decoding import Decoding
+from lm.decoding import Decoding, land
 from lm.errors import InputError, require_number
 from lm.memo import Recent
-from lm.sampling import Sample, Writer
+from lm.sampling import Sample, Sampler, Writer
 from lm.scoring import Score, surprisal
-from lm.seeds import Seed, generator
+from lm.seeds import Seed, uniforms
 from lm.text.encoded import Text
 from lm.text.vocabulary import Context, Vocabulary
 
@@ -60,6 +61,16 @@ class Model(ABC):
     def row_key(self, context: Context) -> Hashable:
         """Contexts with equal keys have equal rows, which the sampler then prepares only once."""
         return context
+
+    def sampler(self, decoding: Decoding) -> Sampler:
+        """Lay each context's row end to end, so that a uniform draw lands on a token."""
+
+        def for_context(context: Context) -> Callable[[float], int] | None:
+            key = (self.row_key(context), decoding.temperature, decoding.top_k, decoding.top_p)
+            cumulative = self._cumulative_rows.get(key, lambda: decoding.apply(self.row(context)).cumsum())
+            return partial(land, cumulative) if cumulative[-1] else None
+
+        return for_context
 
     def context(self, history: Sequence[int]) -> Context:
         """The part of a history that the model can see."""
@@ -121,10 +132,4 @@ class Model(ABC):
     def writer(self, seed: Seed, decoding: Decoding, prompt: str, picks: Mapping[int, int]) -> Writer:
         for token in picks.values():
             require_number("A picked token's id", token, 0, self.vocab.size - 1, whole=True)
-
-        def cumulative_row(history: Sequence[int]) -> Floats:
-            context = self.context(history)
-            key = (self.row_key(context), decoding.temperature, decoding.top_k, decoding.top_p)
-            return self._cumulative_rows.get(key, lambda: decoding.apply(self.row(context)).cumsum())
-
-        return Writer(cumulative_row, self.vocab, generator(seed), prompt, picks)
+        return Writer(self.sampler(decoding), self.context_length, self.vocab, uniforms(seed), prompt, picks)

@@ -9,6 +9,7 @@ from lm.arrays import Ints
 from lm.memo import Recent
 from lm.ngram.events import Events
 from lm.ngram.evidence import Evidence
+from lm.ngram.followers import FollowerFinder
 from lm.ngram.index.counts import Counts
 from lm.ngram.index.lookup import Lookup, Match
 from lm.text.encoded import Text
@@ -22,6 +23,7 @@ class CountedText:
         self.text, self.vocab, self.counts = text, text.vocab, _counts_of(text)
         self._matches: WeakKeyDictionary[Text, tuple[Match, dict[Lookup, Events]]] = WeakKeyDictionary()
         self._tables: Recent[list[Evidence]] = Recent(32)
+        self.followers = FollowerFinder(self.counts)
 
     def row(self, context: Context) -> Ints:
         """How often each token followed the context."""

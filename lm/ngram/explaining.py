@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lm.arrays import MISSING, Floats, Ints
+from lm.arrays import Floats, Ints
 from lm.ngram.counted import CountedText
 from lm.ngram.evidence import Evidence
 from lm.ngram.model import NgramModel
@@ -65,8 +65,8 @@ def components(by_order: list[Arithmetic]) -> list[Component]:
 def only_by_smoothing(counted: CountedText, context_length: int, sample: Sample) -> list[bool]:
     """For each token of a sample: did it never follow its context in training?"""
     ids, start = (*sample.history, *sample.ids), len(sample.history)
-    grams = (ids[max(0, at - context_length) : at + 1] for at in range(start, len(ids)))
-    return [counted.counts.index(gram) == MISSING for gram in grams]
+    followers_of = counted.followers.of
+    return [not followers_of(ids[max(0, at - context_length) : at]).include(ids[at]) for at in range(start, len(ids))]
 
 
 @dataclass(frozen=True)

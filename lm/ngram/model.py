@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lm.arrays import MISSING, Floats, Ints
+from lm.decoding import Decoding
 from lm.errors import InputError, require_number, require_texts
 from lm.memo import Recent
 from lm.model import Model
@@ -18,8 +19,10 @@ from lm.ngram.counted import CountedText, at_own_order
 from lm.ngram.events import Events
 from lm.ngram.index.counts import MAX_ORDER
 from lm.ngram.index.lookup import Lookup
+from lm.ngram.quick_sampling import quick_sampler
 from lm.ngram.recurrence import blend, interpolate
 from lm.ngram.smoothing import AddAlpha, Smoothing
+from lm.sampling import Sampler
 from lm.text.encoded import Text
 from lm.text.tokens import Tokeniser
 from lm.text.vocabulary import Context
@@ -40,9 +43,9 @@ class NgramModel(Model):
         super().__init__(counted.vocab, context_length=int(order) - 1)
         self.counted, self.training, self.order, self.smoothing = counted, counted.text, int(order), smoothing
         self.sums_to_one = smoothing.sums_to_one
-        self._is_unsmoothed = smoothing == AddAlpha(0)
         self.lookup = Lookup(counted.counts, self.order, smoothing.adjusts_counts)
         self._lower_rows: Recent[Floats] = Recent(self.rows_kept)
+        self._samplers: Recent[Sampler | None] = Recent(4)
         counted.counts.level(self.order)  # count now, all orders in one go
 
     def __repr__(self) -> str:
@@ -69,12 +72,11 @@ class NgramModel(Model):
     def row_key(self, context: Context) -> Hashable:
         if self.smoothing.interpolates:
             return self._longest_seen(context)
-        index = self.counted.counts.index(context)
-        if self._is_unsmoothed:  # most long contexts have one follower, and that is all there is to their rows
-            level = self.counted.counts.level(len(context) + 1)
-            if (grams := level.followers_of(index)).stop - grams.start == 1:
-                return int(level.tokens(grams.start))
-        return len(context), index
+        return len(context), self.counted.counts.index(context)
+
+    def sampler(self, decoding: Decoding) -> Sampler:
+        quick = self._samplers.get(decoding, lambda: quick_sampler(self.counted, self.lookup, self.smoothing, decoding))
+        return quick or super().sampler(decoding)
 
     def rows(self, contexts: Sequence[Context], tokens: Sequence[int] | Ints) -> Floats:
         estimates = interpolate(self.smoothing, self.counted.evidence(self.lookup, contexts, tokens), self.vocab.size)
