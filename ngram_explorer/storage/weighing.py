@@ -3,8 +3,6 @@
 import sys
 from itertools import islice
 
-import numpy as np
-
 _SAMPLE = 200  # items weighed in a long container
 
 
@@ -14,8 +12,8 @@ def weigh(value: object, seen: set[int] | None = None) -> int:
     if id(value) in seen:
         return 0
     seen.add(id(value))
-    if isinstance(value, np.ndarray):
-        return value.nbytes
+    if isinstance(nbytes := getattr(value, "nbytes", None), int):  # an array, or whatever else keeps its own tally
+        return nbytes
     size = sys.getsizeof(value)
     if isinstance(value, dict | list | tuple) and value:
         if isinstance(value, dict):
