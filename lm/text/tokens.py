@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from lm.errors import InputError, require_number, require_switches, require_text
+from lm.memo import Recent, remembered
 from lm.text.apostrophes import Apostrophes, MixedApostrophes
 from lm.text.cleaning import clean, is_turkish, keep_alphabet
 from lm.text.italics import drop_italics, uses_italics
@@ -98,8 +99,15 @@ class Tokeniser:
     def tokens(self, text: str) -> list[str]:
         if self._is_known_word(text):  # alone, a Japanese word may be cut otherwise than in its sentence
             return [str(text)]
-        cut = self.cut([text])
-        return [cut.types[code] for code in cut.codes.tolist()]
+        if (tokens := self._typed().find(text)) is None:
+            cut = self.cut([text])
+            tokens = self._typed().keep(text, [cut.types[code] for code in cut.codes.tolist()], 50 + len(text))
+        return list(tokens)
+
+    @remembered
+    def _typed(self) -> Recent[list[str]]:
+        """A prompt is cut again for every sample."""
+        return Recent(20_000)
 
     def _is_known_word(self, text: str) -> bool:
         at = bisect_left(self.habits.types, text)
