@@ -126,7 +126,7 @@ class CellView {
   lines(lines) {
     return lines.map(({ spans, dir = "ltr" }) => {
       const line = Object.assign(element("p"), { dir });
-      for (const [text, style, tip, changes, tint] of spans) {
+      for (const [text, style, tip = this.content.tips?.[style], changes, tint] of spans) {
         const span = line.appendChild(element("span", style, text));
         if (tip) span.title = tip;
         if (tint) span.style.background = tint;
