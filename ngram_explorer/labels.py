@@ -33,6 +33,8 @@ def visible(token: str) -> str:
         return f"“{token}”"
     if len(token) == 1 and token not in _GLYPHS and not token.isprintable():
         return f"U+{ord(token):04X}"
+    if token.isalnum():
+        return shorten(token, _LONGEST_TOKEN)
     shown = "".join(_GLYPHS.get(each) or (f"⟨U+{ord(each):04X}⟩" if _is_blank(each) else each) for each in token[:99])
     return shorten("◌" + shown if unicodedata.category(shown[:1] or " ").startswith("M") else shown, _LONGEST_TOKEN)
 
@@ -41,8 +43,15 @@ def _is_blank(character: str) -> bool:
     return character.isspace() or unicodedata.category(character) == "Cc"
 
 
-def running(token: str) -> str:
-    """A token inside running text, where a space can stay a space."""
+def running(tokens: Sequence[str]) -> list[str]:
+    """Tokens inside running text, where a space can stay a space."""
+    return [
+        token if type(token) is str and len(token) <= _LONGEST_TOKEN and "\n" not in token else _unusual(token)
+        for token in tokens
+    ]
+
+
+def _unusual(token: str) -> str:
     return visible(token) if isinstance(token, Marker) else shorten(token.replace("\n", "↵"), _LONGEST_TOKEN)
 
 

@@ -80,6 +80,7 @@ class Experiment:
         return in_bits(nats) if self.settings.display.loss_in == "bits" else nats
 
     @property
+    @remembered
     def decoding(self) -> lm.Decoding:
         draw = self.settings.draw
         return lm.Decoding(draw.temperature, draw.top_k or None, draw.top_p)
@@ -89,8 +90,7 @@ class Experiment:
         return min(tokens, max(10, _MOST_WORK // (self.data.vocab.size * samples)))
 
     def generate(self, seed: Seed, max_tokens: int, picks: dict[int, int] | None = None) -> lm.Sample:
-        prompt = self.settings.draw.prompt
-        return self.model.generate(seed, max_tokens=max_tokens, prompt=prompt, picks=picks, **vars(self.decoding))
+        return self.model.writer(seed, self.decoding, self.settings.draw.prompt, picks or {}).write(max_tokens)
 
     def transformer_writes(self, max_tokens: int, picks: dict[int, int]) -> Writing:
         draw = self.settings.draw

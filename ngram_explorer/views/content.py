@@ -51,9 +51,14 @@ class Passage(list[Span]):
 
 def _line_json(line: Line) -> dict[str, object]:
     if not isinstance(line, Passage):
-        return {"spans": [span._replace(text=isolated(span.text)) for span in line]}
-    text = "".join(span.text for span in line if span.style != "tag")
-    return {"spans": list(line), "dir": "rtl" if runs_from_the_right(text) else "ltr"}
+        return {"spans": _briefly([span._replace(text=isolated(span.text)) for span in line])}
+    text = "".join([span.text for span in line if span.style != "tag"])
+    return {"spans": _briefly(line), "dir": "rtl" if runs_from_the_right(text) else "ltr"}
+
+
+def _briefly(line: Line) -> list[tuple[object, ...]]:
+    """Most spans have only a text and a style."""
+    return [span if span.tip or span.click or span.tint else span[:2] for span in line]
 
 
 class Box(NamedTuple):
@@ -83,6 +88,7 @@ class Content:
     readouts: Sequence[Readout] = ()
     figure: Figure | None = None
     lines: Sequence[Line] = ()
+    tips: Mapping[str, str] | None = None  # by style, for the spans that have no tip of their own
     table: pd.DataFrame | None = None
     actions: Sequence[Action] = ()
     clicks: Mapping[str, Sequence[Changes]] | None = None  # by whole-number position along "x" and "y", or by "point"

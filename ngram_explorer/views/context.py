@@ -51,7 +51,7 @@ def _to_a_full_stop(sample: lm.Sample) -> lm.Sample:
     stop = max((at + 1 for at, token in enumerate(sample.tokens) if _SENTENCE_END.search(token)), default=0)
     if 2 * stop < len(sample.ids):
         return sample
-    return replace(sample, tokens=sample.tokens[:stop], ids=sample.ids[:stop], stop_reason=_TRIMMED)
+    return replace(sample, tokens=sample.tokens[:stop], ids=sample.ids[:stop], gaps=(), stop_reason=_TRIMMED)
 
 
 def _whole_sentences(experiment: Experiment) -> list[lm.Sample]:

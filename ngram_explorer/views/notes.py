@@ -65,7 +65,9 @@ def alphabet_note(experiment: Experiment, least: float = _MUCH_DROPPED) -> str:
 
 def unknown_note(vocab: Vocabulary, *typed: str) -> str:
     """What became of typed text that the vocabulary lacks."""
-    tokens = dict.fromkeys(token for text in typed for token in vocab.tokeniser.tokens(text))
+    if not any(typed):
+        return ""
+    tokens = dict.fromkeys(token for text in typed if text for token in vocab.tokeniser.tokens(text))
     unknown = [visible(token) for token, id_ in zip(tokens, vocab.ids(list(tokens)), strict=True) if id_ == vocab.unk]
     if lost := next((text for text in typed if text and not vocab.tokeniser.tokens(text)), None):
         return f"“{shorten(lost, 30)}” has no tokens under these settings."

@@ -1,6 +1,7 @@
 """Running text for a panel: samples, and excerpts from the corpus."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import lm
 from lm.experiments.copying import Copy, CopyFinder
@@ -22,16 +23,23 @@ def copy_finder(data: Data) -> CopyFinder:
     return CopyFinder(data.training)
 
 
-def stretches(tokeniser: lm.Tokeniser, tokens: Sequence[str], cuts: Sequence[int], after: str = "") -> list[str]:
+def stretches(
+    tokeniser: lm.Tokeniser, tokens: Sequence[str], cuts: Sequence[int], gaps: Sequence[str] = ()
+) -> list[str]:
     """The tokens as running text, cut before each of some indices. A space at a cut goes with an even stretch."""
-    gaps, written = tokeniser.gaps(tokens, after), tokeniser.rules.written(tokens)
+    gaps = gaps or tokeniser.gaps(tokens)
+    pieces = list(map(str.__add__, gaps, running(tokeniser.rules.written(tokens))))
     texts: list[str] = []
-    for start, stop in zip([0, *cuts], [*cuts, len(tokens)], strict=True):
-        text = "".join(gaps[at] + running(written[at]) for at in range(start, stop))
+    for start, stop in pairwise([0, *cuts, len(tokens)]):
+        text = "".join(pieces[start:stop])
         if len(texts) % 2 and start < stop:
             texts[-1], text = texts[-1] + gaps[start], text[len(gaps[start]) :]
         texts.append(text)
     return texts
+
+
+def sample_stretches(tokeniser: lm.Tokeniser, sample: lm.Sample, cuts: Sequence[int] = ()) -> list[str]:
+    return stretches(tokeniser, sample.tokens[: sample.length], cuts, sample.gaps)
 
 
 def tokens_for(data: Data, characters: int) -> int:
@@ -83,7 +91,7 @@ def ending(sample: lm.Sample) -> list[Span]:
 
 
 def written_line(tokeniser: lm.Tokeniser, sample: lm.Sample, prompt: str) -> Line:
-    (text,) = stretches(tokeniser, sample.tokens[: sample.length], [], prompt)
+    (text,) = sample_stretches(tokeniser, sample)
     return Passage([Span(prompt, "given"), Span(text) if prompt or text else Span("(empty)", "faint"), *ending(sample)])
 
 
@@ -98,7 +106,7 @@ def sample_line(experiment: Experiment, sample: lm.Sample, copies: Sequence[Copy
     cuts = [0]
     for copy in copies:
         cuts += [max(cuts[-1], copy.start), copy.stop]
-    texts = stretches(data.vocab.tokeniser, sample.tokens[: sample.length], cuts[1:], prompt)
+    texts = sample_stretches(data.vocab.tokeniser, sample, cuts[1:])
     spans = [Span(prompt, "given"), Span(texts[0])]
     for at, copy in enumerate(copies):
         style = "copied second" if at % 2 else "copied"

@@ -1,6 +1,7 @@
 """The whole idea on one screen: the text that the model writes, the table that it is, and its loss."""
 
 from dataclasses import replace
+from itertools import chain, compress, cycle
 
 import pandas as pd
 
@@ -12,15 +13,16 @@ from lm.text.vocabulary import Context
 from ngram_explorer.figures.bars import Series, ranked_bars, steady_top
 from ngram_explorer.figures.style import DRAW, MODEL
 from ngram_explorer.labels import context_label, number, percent, quantity, shorten, token_labels, visible
+from ngram_explorer.results.data import per_data
 from ngram_explorer.results.experiment import Experiment
-from ngram_explorer.results.models import NgramSpec
+from ngram_explorer.results.models import Fitted, NgramSpec
 from ngram_explorer.state.settings import DEFAULTS, longest
 from ngram_explorer.state.sliders import TEMPERATURE
 from ngram_explorer.views.content import Box, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.heatmap import heatmap
 from ngram_explorer.views.losses import loss_curve
 from ngram_explorer.views.notes import cut_off_note, unknown_note
-from ngram_explorer.views.passages import ending, fill, new_sample, stretches
+from ngram_explorer.views.passages import ending, fill, new_sample, sample_stretches
 from ngram_explorer.views.selection import chosen_context, clicked_context, common_followers
 from ngram_explorer.views.view import THE_DRAW, THE_MODEL, THE_SAMPLE, THE_SEED, Cell, Panel, View
 
@@ -55,10 +57,11 @@ def next_token_bars(experiment: Experiment) -> Content:
     )
 
 
-def _keys(experiment: Experiment) -> Line:
+@per_data
+def _keys(fitted: Fitted, prompt: str) -> Line:
     """The likeliest next tokens, to tap."""
-    vocab, prompt = experiment.data.vocab, experiment.settings.draw.prompt
-    row = experiment.model.distribution(prompt)[: len(vocab.types)]
+    vocab = fitted.data.vocab
+    row = fitted.model.distribution(prompt)[: len(vocab.types)]
     keys = Passage()
     for token in (vocab[each] for each in largest(row, _KEYS).tolist() if row[each] > 0):
         longer = prompt + vocab.tokeniser.join([token], after=prompt)
@@ -68,25 +71,21 @@ def _keys(experiment: Experiment) -> Line:
     return keys
 
 
-def _marked_line(experiment: Experiment, sample: lm.Sample) -> Line:
-    data, prompt, tokens = experiment.data, experiment.settings.draw.prompt, sample.tokens[: sample.length]
-    is_new = only_by_smoothing(data.counted, experiment.model.context_length, sample)
-    if not isinstance(experiment.fitted.spec, NgramSpec):
-        is_new = [False] * len(is_new)
-    cuts = [edge for at in range(len(tokens)) if is_new[at] for edge in (at, at + 1)]
-    tip = "This never followed its context in training."
-    spans = [
-        Span(text, "smoothed", tip) if at % 2 else Span(text)
-        for at, text in enumerate(stretches(data.vocab.tokeniser, tokens, cuts, prompt))
-    ]
-    if len(is_new) > len(tokens) and is_new[-1]:
-        spans += [Span(" "), Span(visible(lm.EOS), "smoothed", tip)]
-    written = [span for span in [Span(prompt, "given"), *spans] if span.text] or [Span("(empty)", "faint")]
-    return Passage([*written, *ending(sample)])
+def _marked_line(experiment: Experiment, sample: lm.Sample, is_counted: bool) -> Line:
+    data, length = experiment.data, sample.length
+    is_new = only_by_smoothing(data.counted, experiment.model.context_length, sample) if is_counted else []
+    cuts = [edge for at in compress(range(length), is_new) for edge in (at, at + 1)]
+    texts = [experiment.settings.draw.prompt, *sample_stretches(data.vocab.tokeniser, sample, cuts)]
+    if any(is_new[length:]):
+        texts += ["", " ", visible(lm.EOS)]
+    styles = chain(["given"], cycle(["", "smoothed"]))
+    written = [Span(text, style) for text, style in zip(texts, styles, strict=False) if text]
+    return Passage([*(written or [Span("(empty)", "faint")]), *ending(sample)])
 
 
 def generated_text(experiment: Experiment) -> Content:
-    plain = experiment.using(**DEFAULTS.values(["top_k", "top_p"]))  # they have no control here
+    uncut = DEFAULTS.values(["top_k", "top_p"])  # they have no control here
+    plain = experiment.using(**uncut) if experiment.decoding.cuts else experiment
     samples, prompt = (
         fill(plain, 480 - min(300, 3 * len(plain.settings.draw.prompt)), most=8),
         plain.settings.draw.prompt,
@@ -98,9 +97,10 @@ def generated_text(experiment: Experiment) -> Content:
         or cut_off_note(plain.data)
         or "The best-looking text and the lowest loss are different goals.",
         [Readout("Only smoothing made this possible", "", "smoothed")] if is_counted else [],
-        lines=[_marked_line(plain, sample) for sample in samples],
+        lines=[_marked_line(plain, sample, is_counted) for sample in samples],
+        tips={"smoothed": "This never followed its context in training."},
         actions=[new_sample(experiment)],
-        box=Box("prompt", prompt, "Start it off…", _keys(plain)),
+        box=Box("prompt", prompt, "Start it off…", _keys(plain.fitted, prompt)),
         data=lambda: pd.DataFrame({"text": [sample.text for sample in samples]}),
     )
 

@@ -154,7 +154,7 @@ def details(experiment: Experiment) -> Content:
         lines.append([Span(row.name, "given small"), Span("  " + " · ".join(filter(None, facts)), "faint small")])
         if row.write:
             sample, writing = row.write()
-            waiting, written = writing or waiting, "".join(map(running, sample.text[len(prompt) :]))
+            waiting, written = writing or waiting, "".join(running(sample.text[len(prompt) :]))
             cut_off = "…" if sample.stop_reason == LENGTH_CAP else ""
             lines.append(Passage([Span(ending_of(prompt, 20), "faint"), Span(written + cut_off or "(empty)")]))
             texts.append((row.name, sample.text))
