@@ -7,7 +7,20 @@ from pathlib import Path
 
 from benchmarks.texts import gather
 
-USUAL = ("peers", "tuning", "learning", "film", "subwords", "calls", "drag", "reruns", "pages", "load", "phones")
+USUAL = (
+    "peers",
+    "tuning",
+    "learning",
+    "film",
+    "subwords",
+    "calls",
+    "drag",
+    "reruns",
+    "pages",
+    "load",
+    "memory",
+    "phones",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks")

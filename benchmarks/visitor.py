@@ -1,7 +1,10 @@
 """A visitor without a browser: it speaks Streamlit's protocol, so that a hundred fit on one machine."""
 
 import asyncio
+import html
 import json
+import re
+import secrets
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -13,6 +16,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.harness import Server
+from ngram_explorer.storage.visitors import COOKIE
 from ngram_explorer.views import catalogue
 
 _ADDRESSES = {"Playground": "", "Report and worksheet": "report"}
@@ -24,12 +28,14 @@ PAGES: dict[str, tuple[str, ...]] = {
 
 
 class Visitor:
-    def __init__(self, server: Server, socket: ClientConnection) -> None:
-        self.address, self.socket = urlsplit(server.url), socket
+    def __init__(self, server: Server, socket: ClientConnection, cookie: str) -> None:
+        self.address, self.socket, self.cookie = urlsplit(server.url), socket, cookie
         self.page, self.query, self.inbox_id = "", "", ""
         self.panel: dict[str, Any] = {}
         self.receipt: dict[str, Any] = {}
         self.errors = self.sent = 0
+        self.message = ""  # what the page says instead of drawing
+        self._cached: dict[str, ForwardMsg] = {}  # large messages, which a browser too is sent only once
 
     async def open(self, page: str, query: str = "") -> float:
         self.page, self.query = page, query
@@ -53,25 +59,35 @@ class Visitor:
         started = time.perf_counter()
         reader, writer = await asyncio.open_connection(self.address.hostname, self.address.port)
         path = f"{self.frames_address.removeprefix(self.address.geturl())}&moves={quote(json.dumps([moved]))}"
-        writer.write(f"GET {path} HTTP/1.0\r\nHost: {self.address.netloc}\r\n\r\n".encode())
+        writer.write(f"GET {path} HTTP/1.0\r\nHost: {self.address.netloc}\r\nCookie: {self.cookie}\r\n\r\n".encode())
         self.errors += not (await reader.read()).startswith(b"HTTP/1.1 200")
         writer.close()
         return time.perf_counter() - started
 
     async def _rerun(self, message: BackMsg) -> float:
         message.rerun_script.page_name, message.rerun_script.query_string = self.page, self.query
-        started, self.panel = time.perf_counter(), {}
+        message.rerun_script.cached_message_hashes.extend(self._cached)
+        started, self.panel, self.message, cached, self._cached = time.perf_counter(), {}, "", self._cached, {}
         await self.socket.send(message.SerializeToString())
         while True:
             reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 600))
+            reply = cached.get(reply.ref_hash, reply)
+            if reply.metadata.cacheable:
+                self._cached[reply.hash] = reply
             element = reply.delta.new_element
             self.errors += element.HasField("exception")
             if element.HasField("bidi_component"):
                 self._note(element.bidi_component)
+            elif said := re.match(r'<p class="message".*?>(.*)</p>', element.html.body):
+                self.message = html.unescape(said[1])
             elif reply.HasField("page_info_changed"):
                 self.query = reply.page_info_changed.query_string
             elif reply.HasField("script_finished") and reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 return time.perf_counter() - started
+
+    def remarks(self) -> list[str]:
+        lines = (line for cell in self.panel.get("cells", {}).values() for line in cell["lines"])
+        return [span[0] for line in lines for span in line["spans"] if "remark" in span[1:2]]
 
     def _note(self, component: Any) -> None:
         if component.component_name == "live_panel":
@@ -85,5 +101,8 @@ class Visitor:
 @asynccontextmanager
 async def visit(server: Server) -> AsyncIterator[Visitor]:
     address = server.url.replace("http", "ws", 1) + "/_stcore/stream"
-    async with connect(address, max_size=None, proxy=None, ping_interval=None, open_timeout=120) as socket:
-        yield Visitor(server, socket)
+    cookie = f"{COOKIE}={secrets.token_urlsafe(24)}"
+    async with connect(
+        address, additional_headers={"Cookie": cookie}, max_size=None, proxy=None, ping_interval=None, open_timeout=120
+    ) as socket:
+        yield Visitor(server, socket, cookie)

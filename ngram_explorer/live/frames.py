@@ -15,8 +15,9 @@ from ngram_explorer.storage.visitors import Visitor
 from ngram_explorer.views.view import View
 
 Value = TypeVar("Value")
-_SHARE_SECONDS = 0.015  # of work for one request; then it gets the frames that are done
-_TURN_SECONDS = 0.05  # after this the next request starts too, so that slow work holds nobody up
+_ROUND_SECONDS = 0.2  # are shared among the requests that wait. Each gets the frames that are done in its share
+_LONGEST_SHARE = 0.04
+_TURN_SECONDS = 0.1  # after this the next request starts too, so that slow work holds nobody up
 _SLOW_SECONDS = 0.04  # for one frame; the browser does not fetch such frames ahead of the hand
 _IS_EARLY = '"awaits":{'  # within people's text, the quotes would be escaped
 
@@ -29,7 +30,7 @@ def parsed(moves: str) -> list[Changes]:
     return [first, *guesses]
 
 
-def reply(view: View, settings: Settings, visitor: Visitor, moves: Iterable[Changes]) -> str:
+def reply(view: View, settings: Settings, visitor: Visitor, moves: Iterable[Changes], seconds: float) -> str:
     """The frame for the first move, and for as many more as there is time for, as JSON."""
     frames: list[str] = []
     started, worked = time.perf_counter(), time.thread_time()
@@ -40,7 +41,7 @@ def reply(view: View, settings: Settings, visitor: Visitor, moves: Iterable[Chan
             if frames:
                 break
             raise
-        if _IS_EARLY in frames[-1] or time.perf_counter() - started > _SHARE_SECONDS:
+        if _IS_EARLY in frames[-1] or time.perf_counter() - started > seconds:
             break
     is_slow = time.thread_time() - worked > _SLOW_SECONDS * len(frames)
     return f'{{"slow":{json.dumps(is_slow)},"frames":[{",".join(frames)}]}}'
@@ -51,9 +52,16 @@ class Turns:
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
+        self._waiting = 0
+
+    @property
+    def share(self) -> float:
+        return min(_LONGEST_SHARE, _ROUND_SECONDS / (self._waiting + 1))
 
     async def run(self, work: Callable[[], Value]) -> Value:
+        self._waiting += 1
         async with self._turn:
+            self._waiting -= 1
             running = asyncio.ensure_future(run_in_threadpool(work))
             await asyncio.wait([running], timeout=_TURN_SECONDS)
         return await running

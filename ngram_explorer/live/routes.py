@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -68,9 +69,9 @@ def _view(request: Request) -> View:
     raise InputError("There is no such view.")
 
 
-def _frames(request: Request) -> Response:
+def _frames(turns: frames.Turns, request: Request) -> Response:
     moves, settings = frames.parsed(request.query_params.get("moves", "[{}]")), links.from_query(request.query_params)
-    reply = frames.reply(_view(request), settings, Visitor.of(request.cookies), moves)
+    reply = frames.reply(_view(request), settings, Visitor.of(request.cookies), moves, turns.share)
     return Response(reply, 200, _PRIVATE, "application/json")
 
 
@@ -106,13 +107,13 @@ def _attachment(name: str, content: str | bytes) -> Response:
 
 
 def routes(base: str) -> list[Route]:
-    prefix = f"{base}/live"
+    prefix, turns = f"{base}/live", frames.Turns()
     return [
         Route(prefix + "/plotly.js", assets.plotly),
         Route(prefix + "/upload", incoming.receive, methods=["POST"]),
         Route(prefix + "/export/{name}", _endpoint(_export)),
         Route(prefix + "/hand-in/{lesson}", _endpoint(_hand_in)),
         Route(prefix + "/room/corpus", _endpoint(_class_corpus)),
-        Route(prefix + "/{view}/frames", _endpoint(_frames, frames.Turns().run)),
+        Route(prefix + "/{view}/frames", _endpoint(partial(_frames, turns), turns.run)),
         Route(prefix + "/{view}/{cell}.csv", _endpoint(_csv)),
     ]

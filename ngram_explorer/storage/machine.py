@@ -9,14 +9,14 @@ import psutil
 import pyarrow as pa
 from cachetools.func import ttl_cache
 
-_CGROUPS = Path("/sys/fs/cgroup")
+_CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
 def memory() -> int:
     """The machine's, or the limit that a container, a service or `ulimit` sets."""
     limits = [psutil.virtual_memory().total]
     with suppress(OSError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
+        for line in _OWN_CGROUPS.read_text().splitlines():
             _, controller, group = line.split(":", 2)
             root, name = (_CGROUPS / controller, "memory.limit_in_bytes") if controller else (_CGROUPS, "memory.max")
             for folder in (Path(group), *Path(group).parents):
