@@ -23,6 +23,7 @@ THE_DRAW = THE_MODEL | ONLY_THE_DRAW
 # What a cell may ignore.
 THE_SEED = frozenset({"seed"})
 THE_SAMPLE = THE_SEED | ONLY_THE_DRAW
+THE_WRITING = frozenset(names_in("draw"))  # the prompt too
 
 Drawn = TypeVar("Drawn")
 
@@ -41,7 +42,8 @@ class Cell:
     def json(self, experiment: Experiment) -> str:
         if not self.ignores:
             return as_json(self.content(experiment).to_json())
-        common = experiment.settings.changed(DEFAULTS.values(self.ignores))
+        settings = experiment.settings
+        common = settings.changed(DEFAULTS.values(name for name in self.ignores if settings[name] != DEFAULTS[name]))
         drawn = _or_why_not(lambda: _shared_json(experiment.data, self.draw, common))
         return drawn if isinstance(drawn, str) else as_json(drawn.to_json())
 
