@@ -50,16 +50,17 @@ def curves(
     traces: list[Attributes] = []
     labels = x_labels or [number(at) for at in x]
     for each, shown in zip(series, exact, strict=True):
-        hover = [
-            f"{label}<br>{literal(each.name)} {number(y, 4)}" if not math.isnan(y) else ""
-            for label, y in zip(labels, shown.values, strict=True)
-        ]
+        hover = {
+            "customdata": labels,
+            "hovertext": ["" if math.isnan(y) else number(y, 4) for y in shown.values],
+            "hovertemplate": f"%{{customdata}}<br>{literal(each.name)} %{{hovertext}}<extra></extra>",
+        }
         line = {
             "color": each.colour,
             "width": 2 if each.name in named else 6 if each.colour == TRAINING and not dots else 3,
             "dash": each.dash,
         }
-        shared = {"type": "scatter", "name": literal(each.name), "x": list(x), "hovertext": hover, "hoverinfo": "text"}
+        shared = {"type": "scatter", "name": literal(each.name), "x": list(x), **hover}
         mode = "lines+markers" if dots else "lines"
         traces.append(shared | {"mode": mode, "y": finite(each.values), "line": line})
         if any(map(math.isinf, each.values)):
@@ -160,7 +161,7 @@ class StopAxis:
     def position(self, value: float) -> float:
         if not self.is_logarithmic:
             return value
-        return max(math.log10(value), self._zero + 0.2) if value else self._zero
+        return round(max(math.log10(value), self._zero + 0.2) if value else self._zero, 4)
 
 
 def _axis_up_to(name: str, highest: int) -> Attributes:
@@ -200,7 +201,8 @@ def powers_of_ten(
     top = max(2.0, *(max(each.values) for each in logs))
     drawn = curves(x, logs, xaxis, y_title, span=(0, top), dots=True)
     for trace, each in zip(drawn["data"], series, strict=True):
-        trace["hovertext"] = [f"{each.name} {number(value)}" for value in each.values]
+        trace["hovertext"] = list(map(number, each.values))
+        trace["hovertemplate"] = f"{each.name} %{{hovertext}}<extra></extra>"
     powers = np.arange(0, top + 1, max(1, round(top / 5))).astype(int).tolist()
     drawn["layout"]["yaxis"] |= {"tickvals": powers, "ticktext": [f"10{superscript(power)}" for power in powers]}
     drawn["layout"]["yaxis"]["showgrid"] = False
