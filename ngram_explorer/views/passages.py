@@ -95,9 +95,10 @@ def written_line(tokeniser: lm.Tokeniser, sample: lm.Sample, prompt: str) -> Lin
     return Passage([Span(prompt, "given"), Span(text) if prompt or text else Span("(empty)", "faint"), *ending(sample)])
 
 
-def _source_tip(data: Data, copy: Copy) -> str:
-    source = "".join(excerpt(data, "training", copy.source, copy.source + copy.stop - copy.start))
-    return f"Copied from {data.place('training', copy.source)}: {shorten(source, 300)}"
+@per_data
+def _source_tip(data: Data, start: int, length: int) -> str:
+    source = "".join(excerpt(data, "training", start, start + length))
+    return f"Copied from {data.place('training', start)}: {shorten(source, 300)}"
 
 
 def sample_line(experiment: Experiment, sample: lm.Sample, copies: Sequence[Copy] = (), says_why: bool = False) -> Line:
@@ -110,6 +111,7 @@ def sample_line(experiment: Experiment, sample: lm.Sample, copies: Sequence[Copy
     spans = [Span(prompt, "given"), Span(texts[0])]
     for at, copy in enumerate(copies):
         style = "copied second" if at % 2 else "copied"
-        spans += [Span(texts[2 * at + 1], style, _source_tip(data, copy)), Span(texts[2 * at + 2])]
+        tip = _source_tip(data, copy.source, copy.stop - copy.start)
+        spans += [Span(texts[2 * at + 1], style, tip), Span(texts[2 * at + 2])]
     written = [span for span in spans if span.text] or [Span("(empty)", "faint")]
     return Passage([*written, *([Span(STOP_REASONS[sample.stop_reason], "tag")] if says_why else ending(sample))])
