@@ -2,20 +2,19 @@
 
 import math
 
-import pandas as pd
-
 import lm
 from lm.arrays import largest
 from lm.uncertainty import Interval
-from ngram_explorer.figures.bars import Series, ranked_bars, ranking, steady_top
+from ngram_explorer.figures.bars import ranking
 from ngram_explorer.figures.style import DRAW, MODEL
 from ngram_explorer.labels import ending_of, sentences, token_labels
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.scoreboard import Board
 from ngram_explorer.results.transformer import transformer
 from ngram_explorer.views import captions, rival
-from ngram_explorer.views.content import Action, Content, Readout, Span
+from ngram_explorer.views.content import Action, Content, Span
 from ngram_explorer.views.drawing import draw_sliders
+from ngram_explorer.views.next_token import tempered_bars
 from ngram_explorer.views.notes import not_paid_for, resampling_note, unknown_note
 from ngram_explorer.views.passages import fill, new_sample, sample_line, written_line
 from ngram_explorer.views.scoreboard import extent_note
@@ -46,17 +45,8 @@ def _next_token(experiment: Experiment, model: lm.Model, note: str = "") -> Cont
     row = model.distribution(prompt)
     tokens = largest(row, 6)
     labels, before, after = token_labels(model.vocab, tokens), row[tokens], experiment.decoding.apply(row)[tokens]
-    return Content(
-        f"After “{ending_of(prompt, 24)}”" if prompt else "Its first token",
-        note,
-        [Readout("Model", "", MODEL), Readout("With temperature", "", DRAW)],
-        ranked_bars(
-            labels,
-            [Series("model", before, MODEL), Series("after temperature", after, DRAW)],
-            steady_top(row, max(*before, *after)),
-        ),
-        data=lambda: pd.DataFrame({"token": labels, "model": before, "after temperature": after}),
-    )
+    title = f"After “{ending_of(prompt, 24)}”" if prompt else "Its first token"
+    return tempered_bars(title, labels, before, after, row, note=note)
 
 
 def your_row(experiment: Experiment) -> Content:

@@ -14,7 +14,7 @@ from ngram_explorer.figures.style import DRAW, HELD_OUT, MODEL, TRAINING
 from ngram_explorer.results.data import Data, count_up_to, per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted
-from ngram_explorer.state.settings import DEFAULTS, Changes, Settings
+from ngram_explorer.state.settings import DEFAULTS, Changes
 from ngram_explorer.state.sliders import TEMPERATURE
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Line, Passage, Readout, Span
@@ -22,7 +22,7 @@ from ngram_explorer.views.controls import Toggle
 from ngram_explorer.views.losses import as_table, loss_by_order
 from ngram_explorer.views.notes import counted_note
 from ngram_explorer.views.passages import copy_finder, new_sample, numbered_sample, sample_line, tokens_for
-from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_SEED, THE_WRITING, Cell, Panel, View
 
 ORDERS = range(1, MAX_ORDER + 1)
 LANDMARKS = {
@@ -34,6 +34,7 @@ LANDMARKS = {
     "atoms in your body": 7e27,
     "water molecules in the oceans": 4.6e46,
 }
+_NO_CONTROL = frozenset({"prompt", "top_k", "top_p"})
 _LINE = 110  # characters
 _SENTENCE_END, _TRIMMED = regex.compile(r"\p{Sentence_Terminal}$"), "trimmed"
 _RAW = Toggle("raw_samples", "Sample from raw counts", "Smoothed samples wander off into unseen contexts.")
@@ -43,7 +44,7 @@ def _sampler(experiment: Experiment) -> Experiment:
     """The experiment that writes here: with no prompt or cut-offs, which have no control on this page."""
     count_up_to(experiment.data, MAX_ORDER)
     raw: Changes = {"method": "add-alpha", "alpha": 0} if experiment.settings.orders.raw_samples else {}
-    return experiment.using(order=1, **DEFAULTS.values(["prompt", "top_k", "top_p"]), **raw)
+    return experiment.using(order=1, **DEFAULTS.values(_NO_CONTROL), **raw)
 
 
 def _to_a_full_stop(sample: lm.Sample) -> lm.Sample:
@@ -68,17 +69,13 @@ def _whole_sentences(experiment: Experiment) -> list[lm.Sample]:
     return chosen
 
 
-@per_data
-def _lines(data: Data, settings: Settings) -> list[Line]:
+def _lines(sampler: Experiment) -> list[Line]:
     lines: list[Line] = []
-    sampler = Experiment(settings, data=data)
+    finder = copy_finder(sampler.data)
     for order in ORDERS:
         each, spans = sampler.using(order=order), Passage([Span(f"order {order}", "tag")])
         for at, sample in enumerate(_whole_sentences(each)):
-            spans += [
-                Span("  ·  " if at else "", "faint"),
-                *sample_line(each, sample, copy_finder(data).copies(sample)),
-            ]
+            spans += [Span("  ·  " if at else "", "faint"), *sample_line(each, sample, finder.copies(sample))]
         lines.append(spans)
     return lines
 
@@ -87,7 +84,7 @@ def samples(experiment: Experiment) -> Content:
     return Content(
         "The same seed at each order",
         "Each highlight is copied from one place in the training text.",
-        lines=_lines(experiment.data, _sampler(experiment).settings),
+        lines=_lines(_sampler(experiment)),
         actions=[new_sample(experiment)],
     )
 
@@ -136,6 +133,10 @@ def shares(experiment: Experiment) -> Content:
     return Content("It remembers, or is lost", note, readouts, drawn, data=lambda: as_table("order", ORDERS, series))
 
 
+def _losses(experiment: Experiment) -> Content:
+    return loss_by_order(experiment, MAX_ORDER)
+
+
 def _samples_caption(experiment: Experiment) -> list[str]:
     sampler = _sampler(experiment)
     smoothing = sampler.fitted.ngram_spec.describe_smoothing()
@@ -147,7 +148,7 @@ BUYS = View(
     "What it buys",
     lambda experiment: Panel(
         "orders sliders / orders shares",
-        {"orders": Cell(samples, {"temperature"}), "shares": Cell(shares)},
+        {"orders": Cell(samples, {"temperature"}, _NO_CONTROL), "shares": Cell(shares, ignores=_NO_CONTROL | THE_SEED)},
         [TEMPERATURE],
         columns="2fr 1fr",
     ),
@@ -161,8 +162,8 @@ COSTS = View(
     lambda experiment: Panel(
         "size sliders / size losses",
         {
-            "size": Cell(table_size),
-            "losses": Cell(lambda experiment: loss_by_order(experiment, MAX_ORDER), THE_MODEL),
+            "size": Cell(table_size, ignores=THE_WRITING | THE_MODEL),
+            "losses": Cell(_losses, THE_MODEL, THE_WRITING),
         },
         experiment.fitted.spec.sliders,
         columns="1fr 1fr",

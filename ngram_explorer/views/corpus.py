@@ -16,7 +16,7 @@ from ngram_explorer.results.splits import Rule
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Line, Passage, Readout, Span
 from ngram_explorer.views.notes import alphabet_note, count_all, counted_note
-from ngram_explorer.views.view import Cell, Panel, View, remedies
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View, remedies
 
 _PREVIEW_TOKENS, _PREVIEW_DOCUMENTS = 400, 20
 
@@ -112,12 +112,18 @@ def vocabulary(experiment: Experiment) -> Content:
 
 
 def _panel(experiment: Experiment) -> Panel:
-    cells = {"reading": Cell(how_it_was_read), "preview": Cell(preview), "parts": Cell(parts)}
+    cells = {
+        "reading": Cell(how_it_was_read),
+        "preview": Cell(preview, ignores=THE_WRITING | THE_MODEL),
+        "parts": Cell(parts, ignores=THE_WRITING | THE_MODEL),
+    }
     layout, rows = "reading parts / preview vocabulary", "178px minmax(0, 1fr)"
     if experiment.data.plan.rule is Rule.SUPPLIED:
-        cells["held"] = Cell(held_out_preview)
+        cells["held"] = Cell(held_out_preview, ignores=THE_WRITING | THE_MODEL)
         layout, rows = f"{layout} / held vocabulary", f"{rows} minmax(0, 1fr)"
-    return Panel(layout, cells | {"vocabulary": Cell(vocabulary)}, columns="1fr 1fr", rows=rows)
+    return Panel(
+        layout, cells | {"vocabulary": Cell(vocabulary, ignores=THE_WRITING | THE_MODEL)}, columns="1fr 1fr", rows=rows
+    )
 
 
 CORPUS = View("corpus", "Corpus", _panel, owns=("corpus_page",), caption=captions.data_caption)

@@ -20,7 +20,7 @@ from ngram_explorer.views.controls import Control, More
 from ngram_explorer.views.losses import baselines
 from ngram_explorer.views.notes import fallback_note, impossible_event, interval_text, resampling_note
 from ngram_explorer.views.tuning import DEPTH, grid
-from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View
 
 
 def scores(experiment: Experiment) -> Content:
@@ -110,7 +110,7 @@ def _panel(experiment: Experiment) -> Panel:
     data = experiment.data
     if not data.can_evaluate and "test" in data.parts:
         return Panel("test", {"test": Cell(test_score, THE_MODEL)}, height=170)
-    cells = {"baselines": Cell(_first_step, THE_MODEL), "scores": Cell(scores, THE_MODEL)}
+    cells = {"baselines": Cell(_first_step, THE_MODEL, THE_WRITING), "scores": Cell(scores, THE_MODEL, THE_WRITING)}
     sliders, test = experiment.fitted.spec.sliders, Cell(test_score, THE_MODEL)
     if not isinstance(experiment.fitted.spec, NgramSpec):
         layout = "baselines scores / baselines test"
@@ -119,7 +119,7 @@ def _panel(experiment: Experiment) -> Panel:
         layout, rows = "baselines sliders / baselines scores / baselines test", "auto minmax(0, 5fr) minmax(0, 4fr)"
         return with_held_out(experiment, Panel(layout, cells | {"test": test}, sliders, "1fr 1fr", rows))
     layout = "baselines sliders / baselines grid / scores grid / scores test"
-    cells |= {"grid": Cell(grid, THE_MODEL), "test": test}
+    cells |= {"grid": Cell(grid, THE_MODEL, THE_WRITING), "test": test}
     return with_held_out(experiment, Panel(layout, cells, sliders, "1fr 1fr", "auto minmax(0, 1fr) 76px 104px"))
 
 

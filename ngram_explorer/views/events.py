@@ -20,7 +20,7 @@ from ngram_explorer.views.content import LOSS_SWITCH, Content, Line, Passage, Re
 from ngram_explorer.views.controls import TextBox
 from ngram_explorer.views.notes import conventions, example_sentence, not_paid_for, unknown_note
 from ngram_explorer.views.passages import excerpt
-from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View
 
 SENTENCE_BOX = TextBox("sentence", "Your sentence", placeholder="Type any sentence and press Enter")
 _TERMS_WRITTEN = 12
@@ -132,7 +132,7 @@ def _sentence_panel(experiment: Experiment) -> Panel:
     if rival.is_beside(experiment, writes=False):
         cells = {"sentence": Cell(beside_transformer, THE_MODEL), "its_sentence": Cell(by_transformer)}
         return Panel("sliders / sentence / its_sentence", cells, sliders, rows="auto minmax(0, 1fr) minmax(0, 1fr)")
-    cells = {"sentence": Cell(coloured_sentence, THE_MODEL), "events": Cell(sentence_table, THE_MODEL)}
+    cells = {"sentence": Cell(coloured_sentence, THE_MODEL), "events": Cell(sentence_table, THE_MODEL, THE_WRITING)}
     return Panel("sentence sliders / sentence events", cells, sliders, columns="3fr 2fr")
 
 
@@ -164,7 +164,7 @@ SURPRISES = View(
     "Surprises",
     lambda experiment: Panel(
         "surprises / sliders",
-        {"surprises": Cell(surprises, THE_MODEL)},
+        {"surprises": Cell(surprises, THE_MODEL, THE_WRITING)},
         experiment.fitted.spec.sliders,
         rows="minmax(0, 1fr) auto",
     ),

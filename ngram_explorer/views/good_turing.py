@@ -15,7 +15,7 @@ from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Readout
 from ngram_explorer.views.losses import as_table
 from ngram_explorer.views.notes import counted_note
-from ngram_explorer.views.view import Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View
 
 _USUAL_DISCOUNT = 0.75
 
@@ -69,7 +69,12 @@ GOOD_TURING = View(
     "good-turing",
     "Why 0.75",
     lambda experiment: Panel(
-        "classes shortfall", {"classes": Cell(count_of_counts), "shortfall": Cell(shortfall)}, columns="11fr 9fr"
+        "classes shortfall",
+        {
+            "classes": Cell(count_of_counts, ignores=THE_WRITING | THE_MODEL),
+            "shortfall": Cell(shortfall, ignores=THE_WRITING | THE_MODEL),
+        },
+        columns="11fr 9fr",
     ),
     caption=captions.data_caption,
 )

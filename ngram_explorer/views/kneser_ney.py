@@ -5,10 +5,11 @@ import pandas as pd
 from lm.ngram.diagnostics import Versatility, versatility
 from ngram_explorer.labels import context_label, percent
 from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, plain
 from ngram_explorer.views.notes import counted_note
-from ngram_explorer.views.view import Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View
 
 _SHOWN = 8
 
@@ -43,20 +44,20 @@ def _side(data: Data, found: list[Versatility], title: str, remark: str) -> Cont
     return Content(title, counted_note(data), lines=plain(remark), table=pd.DataFrame(rows, columns=columns))
 
 
-def narrow(data: Data) -> Content:
+def narrow(experiment: Experiment) -> Content:
     remark = (
         "These are frequent only after a few particular tokens. After a new context they are a poor "
         "guess, so Kneser-Ney falls back on their share of contexts, not of the count."
     )
-    return _side(data, _examples(data)[0], "Few contexts for their count", remark)
+    return _side(experiment.data, _examples(experiment.data)[0], "Few contexts for their count", remark)
 
 
-def broad(data: Data) -> Content:
+def broad(experiment: Experiment) -> Content:
     remark = (
         "These turn up after almost anything, so they are a good guess after a context that the model has never met. "
         "The contrast is clearest when the unit is words."
     )
-    return _side(data, _examples(data)[1], "Many contexts for their count", remark)
+    return _side(experiment.data, _examples(experiment.data)[1], "Many contexts for their count", remark)
 
 
 KNESER_NEY = View(
@@ -64,7 +65,10 @@ KNESER_NEY = View(
     "Why Kneser-Ney",
     lambda experiment: Panel(
         "narrow broad",
-        {"narrow": Cell(lambda each: narrow(each.data)), "broad": Cell(lambda each: broad(each.data))},
+        {
+            "narrow": Cell(narrow, ignores=THE_WRITING | THE_MODEL),
+            "broad": Cell(broad, ignores=THE_WRITING | THE_MODEL),
+        },
         columns="1fr 1fr",
     ),
     caption=captions.data_caption,

@@ -18,7 +18,7 @@ from ngram_explorer.views.content import Content, Span
 from ngram_explorer.views.controls import TextBox, Toggle
 from ngram_explorer.views.notes import counted_note, fallback_note, unknown_note, value_name
 from ngram_explorer.views.selection import AFTER_BOX, chosen_token, typed_context
-from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View
 
 _TEXTBOOK = {0: "/ V", 1: "P(wₙ)", 2: "P(wₙ | wₙ₋₁)", 3: "P(wₙ | wₙ₋₂ wₙ₋₁)"}
 
@@ -104,9 +104,11 @@ def source_code(experiment: Experiment) -> Content:
 
 def _panel(experiment: Experiment) -> Panel:
     beside = (
-        ("code", Cell(source_code)) if experiment.settings.details.code else ("mixture", Cell(as_a_mixture, THE_MODEL))
+        ("code", Cell(source_code))
+        if experiment.settings.details.code
+        else ("mixture", Cell(as_a_mixture, THE_MODEL, THE_WRITING))
     )
-    cells = dict([("ladder", Cell(ladder, THE_MODEL)), beside])
+    cells = dict([("ladder", Cell(ladder, THE_MODEL, THE_WRITING)), beside])
     return Panel(f"ladder sliders / ladder {beside[0]}", cells, experiment.fitted.spec.sliders, columns="11fr 9fr")
 
 

@@ -18,7 +18,7 @@ from ngram_explorer.views.evaluation import with_held_out
 from ngram_explorer.views.losses import as_table, loss_curves, loss_series
 from ngram_explorer.views.notes import conventions, fallback_note
 from ngram_explorer.views.tuning import DEPTH
-from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View
 
 
 def _specs(experiment: Experiment) -> list[NgramSpec]:
@@ -86,7 +86,10 @@ METHODS_COMPARED = View(
         experiment,
         Panel(
             "methods sliders / methods numbers",
-            {"methods": Cell(method_curves, THE_MODEL), "numbers": Cell(method_numbers, THE_MODEL)},
+            {
+                "methods": Cell(method_curves, THE_MODEL, THE_WRITING),
+                "numbers": Cell(method_numbers, THE_MODEL, THE_WRITING),
+            },
             () if experiment.settings.sweep.tune_all else experiment.fitted.spec.sliders,
             columns="11fr 9fr",
         ),

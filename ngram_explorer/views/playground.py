@@ -10,8 +10,6 @@ from lm.arrays import largest
 from lm.decoding import temper
 from lm.ngram.explaining import only_by_smoothing
 from lm.text.vocabulary import Context
-from ngram_explorer.figures.bars import Series, ranked_bars, steady_top
-from ngram_explorer.figures.style import DRAW, MODEL
 from ngram_explorer.labels import context_label, number, percent, quantity, shorten, token_labels, visible
 from ngram_explorer.results.data import per_data
 from ngram_explorer.results.experiment import Experiment
@@ -21,10 +19,11 @@ from ngram_explorer.state.sliders import TEMPERATURE
 from ngram_explorer.views.content import Box, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.heatmap import heatmap
 from ngram_explorer.views.losses import loss_curve
+from ngram_explorer.views.next_token import tempered_bars
 from ngram_explorer.views.notes import cut_off_note, unknown_note
 from ngram_explorer.views.passages import ending, fill, new_sample, sample_stretches
 from ngram_explorer.views.selection import chosen_context, clicked_context, common_followers
-from ngram_explorer.views.view import THE_DRAW, THE_MODEL, THE_SAMPLE, THE_SEED, Cell, Panel, View
+from ngram_explorer.views.view import THE_DRAW, THE_MODEL, THE_SAMPLE, THE_SEED, THE_WRITING, Cell, Panel, View
 
 _KEYS = 5
 _GLIMPSED = 3
@@ -45,16 +44,8 @@ def next_token_bars(experiment: Experiment) -> Content:
     labels = token_labels(data.vocab, tokens)
     model = "Model" if experiment.model.sums_to_one else f"Scores (sum {number(row.sum())})"
     others = f"others {percent(max(0, 1 - after.sum()))}" if len(tokens) < len(row) and row.any() else ""
-    return Content(
-        f"What comes after “{context_label(data.vocab, context)}”" if context else "What comes next",
-        readouts=[Readout(model, "", MODEL), Readout("With temperature", "", DRAW), Readout(others)],
-        figure=ranked_bars(
-            labels,
-            [Series("model", before, MODEL), Series("after temperature", after, DRAW)],
-            steady_top(data.counted.row(context), max(*before, *after)),
-        ),
-        data=lambda: pd.DataFrame({"token": labels, "model": before, "after temperature": after}),
-    )
+    title = f"What comes after “{context_label(data.vocab, context)}”" if context else "What comes next"
+    return tempered_bars(title, labels, before, after, data.counted.row(context), legend=model, more=[Readout(others)])
 
 
 @per_data
@@ -134,9 +125,9 @@ PLAYGROUND = View(
         "sliders sliders sliders / text heatmap loss / text heatmap bars / glimpse heatmap bars",
         {
             "text": Cell(generated_text, THE_DRAW),
-            "glimpse": Cell(glimpse, ignores=THE_SAMPLE | THE_MODEL),
+            "glimpse": Cell(glimpse, ignores=THE_WRITING | THE_MODEL),
             "heatmap": Cell(rows_heatmap, THE_MODEL, THE_SAMPLE),
-            "loss": Cell(_loss, THE_MODEL, THE_SAMPLE),
+            "loss": Cell(_loss, THE_MODEL, THE_WRITING),
             "bars": Cell(next_token_bars, THE_DRAW, THE_SEED),
         },
         [TEMPERATURE, *experiment.fitted.spec.sliders],

@@ -19,7 +19,7 @@ from ngram_explorer.views.content import Content, Readout
 from ngram_explorer.views.controls import Control, Toggle
 from ngram_explorer.views.notes import counted_note, unknown_note, value_name
 from ngram_explorer.views.selection import AFTER_BOX, typed_context
-from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View
 
 _SEEN, _UNSEEN = 8, 3  # tokens shown
 
@@ -118,7 +118,7 @@ ROW = View(
     "One row",
     lambda experiment: Panel(
         "row sliders / row numbers",
-        {"row": Cell(before_and_after, THE_MODEL), "numbers": Cell(row_numbers, THE_MODEL)},
+        {"row": Cell(before_and_after, THE_MODEL, THE_WRITING), "numbers": Cell(row_numbers, THE_MODEL, THE_WRITING)},
         experiment.fitted.spec.sliders,
         columns="1fr 1fr",
     ),

@@ -17,7 +17,7 @@ from ngram_explorer.views.heatmap import chosen_cell, heatmap
 from ngram_explorer.views.notes import count_all, counted_note, fallback_note
 from ngram_explorer.views.passages import excerpt_line
 from ngram_explorer.views.selection import common_followers
-from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View
 
 _MOST_NODES = 14
 _PLACES_SHOWN = 12
@@ -110,7 +110,11 @@ TABLE = View(
     "Table",
     lambda experiment: Panel(
         "heatmap sliders / heatmap arithmetic / heatmap places",
-        {"heatmap": Cell(heatmap, THE_MODEL), "arithmetic": Cell(arithmetic, THE_MODEL), "places": Cell(places)},
+        {
+            "heatmap": Cell(heatmap, THE_MODEL, THE_WRITING),
+            "arithmetic": Cell(arithmetic, THE_MODEL, THE_WRITING),
+            "places": Cell(places, ignores=THE_WRITING),
+        },
         experiment.fitted.spec.sliders,
         columns="3fr 2fr",
         rows="auto minmax(0, 2fr) minmax(0, 3fr)",
@@ -124,7 +128,7 @@ GRAPH = View(
     "Graph",
     lambda experiment: Panel(
         "graph sliders / graph heatmap",
-        {"graph": Cell(graph, THE_MODEL), "heatmap": Cell(_bigram_table, THE_MODEL)},
+        {"graph": Cell(graph, THE_MODEL, THE_WRITING), "heatmap": Cell(_bigram_table, THE_MODEL, THE_WRITING)},
         experiment.fitted.spec.sliders,
         columns="1fr 1fr",
     ),
