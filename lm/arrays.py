@@ -19,6 +19,16 @@ def chunks(length: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, length)) for start in range(0, length, size))
 
 
+def int_type(highest: int) -> np.dtype[Any]:
+    """The smallest signed type that holds the numbers up to `highest`."""
+    return np.min_scalar_type(-highest - 1)
+
+
+def narrowed(counts: Ints) -> Ints:
+    """Counts in the smallest type that holds them, for keeping. Widen them again before any arithmetic."""
+    return counts.astype(int_type(int(counts.max(initial=0))), copy=False)
+
+
 def run_edges(ordered: Ints) -> Ints:
     """Where each run of equal values starts, then the end: [5, 5, 7] gives [0, 2, 3]."""
     changes = np.ones(len(ordered) + 1, dtype=bool)
@@ -41,30 +51,6 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return indices
 
 
-def find(keys: Ints, wanted: Ints) -> Ints:
-    """The index of each wanted value among the sorted `keys`, or MISSING. Quickest when `wanted` is sorted."""
-    if not len(keys):
-        return np.full(len(wanted), MISSING, dtype=np.int32)
-    found = keys.searchsorted(wanted).astype(np.int32)
-    found[keys.take(found, mode="clip") != wanted] = MISSING
-    return found
-
-
-def find_scattered(keys: Ints, wanted: Ints) -> Ints:
-    """`find` for values in no order. Searching in nearly sorted order is several times faster."""
-    found = np.empty(len(wanted), dtype=np.int32)
-    for chunk in chunks(len(wanted), 1 << 20):
-        values = wanted[chunk]
-        # A plain sort of (leading bits, position) is much quicker than argsort.
-        position_bits = len(values).bit_length()
-        dropped_bits = max(0, int(values.max()).bit_length() + position_bits - KEY_BITS)
-        order = values >> dropped_bits << position_bits | np.arange(len(values))
-        order.sort()
-        order &= (1 << position_bits) - 1
-        found[chunk][order] = find(keys, values[order])
-    return found
-
-
 def sort_together(keys: Ints, passengers: Ints) -> tuple[Ints, Ints]:
     """Sort the keys, taking a whole number along with each. May reuse the memory of `keys`."""
     bits = int(passengers.max(initial=0)).bit_length()
@@ -77,6 +63,13 @@ def sort_together(keys: Ints, passengers: Ints) -> tuple[Ints, Ints]:
     passengers = np.bitwise_and(keys, (1 << bits) - 1, out=np.empty_like(passengers), casting="unsafe")
     keys >>= bits
     return keys, passengers
+
+
+def tally(keys: Ints, times: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys in order, and the sum of each one's `times`. May reuse the memory of `keys`."""
+    keys, times = sort_together(keys, times)
+    edges = run_edges(keys)
+    return keys[edges[:-1]], sum_between(times, edges)
 
 
 def largest(values: Floats, how_many: int) -> Ints:

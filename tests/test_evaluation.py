@@ -88,7 +88,7 @@ def test_the_kneser_ney_gradient_matches_finite_differences():
     def method(values):
         return lm.KneserNey(tuple(map(tuple, values[:, :3])), tuple(values[:, 3]))
 
-    loss, gradient = loss_and_gradient(events, method(values))
+    loss, gradient = loss_and_gradient(events, events.evidence(), method(values))
     nudged = events.curve(method(values + 1e-6 * nudge.reshape(3, 4)) for nudge in np.eye(12))
     assert gradient.ravel() == pytest.approx((nudged - loss) / 1e-6, abs=1e-6)
 

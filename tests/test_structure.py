@@ -19,7 +19,7 @@ from tests.visits import cell, visit_to, words_in
 ROOT = Path(__file__).parent.parent
 # Each may import from itself and from those before it.
 LM_LAYERS = [
-    "errors arrays memo seeds plain",
+    "errors arrays parallel memo seeds plain",
     "reading text spelling",
     "decoding sampling scoring uncertainty",
     "model",

@@ -28,10 +28,10 @@ def count_classes(text: Text, order: int, highest: int = 9, seed: int = 0) -> li
     """For counts from 0 to `highest`. The text is dealt into two halves."""
     halves = split(text.documents, validation=0.5, test=0, seed=seed)
     first, second = (CountedText(Text(half, text.vocab)) for half in (halves.training, halves.validation))
-    counts, again = first.counts.level(order).counts, second.counts.level(order).counts
+    counts, again = (half.counts.level(order).counts.astype(int) for half in (first, second))
     if not (counts.any() and again.any()):
         raise InputError("There is too little text to count one half and check it against the other.")
-    earlier = first.events(second.text, order).by_order[-1].count  # of each n-gram in the second half
+    earlier = first.events(second.text, order).matched[-1].count.astype(int)  # of each n-gram in the second half
     members = np.bincount(np.minimum(counts, highest + 2), minlength=highest + 3).tolist()
     members[0] = text.vocab.size**order - int(np.count_nonzero(counts))
     repeats = np.bincount(np.minimum(earlier, highest + 1), again, highest + 2) * counts.sum() / again.sum()

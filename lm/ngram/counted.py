@@ -7,7 +7,7 @@ import numpy as np
 
 from lm.arrays import Ints
 from lm.memo import Recent
-from lm.ngram.events import Events
+from lm.ngram.events import Events, Shared
 from lm.ngram.evidence import Evidence
 from lm.ngram.index.counts import Counts
 from lm.ngram.index.lookup import Lookup, Match
@@ -20,7 +20,7 @@ class CountedText:
 
     def __init__(self, text: Text) -> None:
         self.text, self.vocab, self.counts = text, text.vocab, _counts_of(text)
-        self._matches: WeakKeyDictionary[Text, tuple[Match, dict[Lookup, Events]]] = WeakKeyDictionary()
+        self._matches: WeakKeyDictionary[Text, tuple[Shared, dict[Lookup, Events]]] = WeakKeyDictionary()
         self._tables: Recent[list[Evidence]] = Recent(32)
 
     def row(self, context: Context) -> Ints:
@@ -43,19 +43,19 @@ class CountedText:
     def events(self, text: Text, order: int, adjusted: bool = False) -> Events:
         """A text's events. They are looked up once, and kept for as long as the text is."""
         self.counts.level(order)
-        (match, known), lookup = self._match(text), Lookup(self.counts, order, adjusted)
+        (shared, known), lookup = self._match(text), Lookup(self.counts, order, adjusted)
         if lookup not in known:
-            known[lookup] = Events(text, lookup, match)
+            known[lookup] = Events(text, lookup, shared)
         return known[lookup]
 
     def count_up_to(self, order: int, also: Sequence[Text] = ()) -> None:
         """Count all orders in one go, here and in texts to be scored, ahead of a loop that would go one by one."""
         for text in (self.text, *also):
-            self._match(text)[0].asked.level(order)
+            self._match(text)[0].match.asked.level(order)
 
-    def _match(self, text: Text) -> tuple[Match, dict[Lookup, Events]]:
+    def _match(self, text: Text) -> tuple[Shared, dict[Lookup, Events]]:
         asked = self.counts if text is self.text else _counts_of(text)
-        return self._matches.setdefault(text, (Match(self.counts, asked), {}))
+        return self._matches.setdefault(text, (Shared(Match(self.counts, asked)), {}))
 
 
 def at_own_order(tables: Sequence[Ints], contexts: Sequence[Context]) -> Ints:

@@ -1,19 +1,39 @@
 """Score a text quickly: by its distinct n-grams, each looked up once and weighted by how often it occurs."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import MISSING, Floats, Ints, run_edges, sum_between
+from lm.arrays import Floats, Ints, chunks, tally
 from lm.errors import InputError
 from lm.memo import remembered
 from lm.ngram.evidence import Evidence
-from lm.ngram.index.lookup import Lookup, Match
-from lm.ngram.recurrence import Estimate, interpolate
+from lm.ngram.index.lookup import Lookup, Match, Matched
+from lm.ngram.recurrence import Estimate, blend, interpolate
 from lm.ngram.smoothing import Smoothing
+from lm.parallel import CHUNK, by_chunks, in_threads
 from lm.scoring import surprisal
 from lm.text.encoded import Text
+
+
+class LowerOrders(NamedTuple):
+    """The recurrence as far as `order`, which is the same in every model of a higher order."""
+
+    smoothing: Smoothing
+    order: int = 0
+    probabilities: Floats | None = None  # of that order's n-grams
+    summed_loss: float = 0.0  # of the events with so short a context
+
+
+@dataclass
+class Shared:
+    """What a text's events under all orders and methods have in common."""
+
+    match: Match
+    latest: LowerOrders | None = None
 
 
 class Events:
@@ -22,94 +42,134 @@ class Events:
     It keeps no hold on the Text, so that it can be dropped along with it.
     """
 
-    def __init__(self, text: Text, lookup: Lookup, match: Match) -> None:
+    def __init__(self, text: Text, lookup: Lookup, shared: Shared) -> None:
         text.require_events()
         self.vocab, self.count, self.is_impossible = text.vocab, text.event_count, text.is_outside_closed_vocabulary
-        self.order, self.grams, self._lookup, self._match = lookup.order, match.asked, lookup, match
-        self.by_order = match.by_order(lookup, linked=False)
+        self.order, self.grams, self._lookup, self._shared = lookup.order, shared.match.asked, lookup, shared
+        self.matched = shared.match.by_order(lookup)
         self.scored = [self._scored_at(order) for order in range(1, self.order + 1)]
+
+    def evidence(self) -> list[Evidence]:
+        """For every distinct n-gram, order by order. It is several times the size of what is kept."""
+        return [
+            replace(each.evidence(), lower=self.grams.suffixes(each.order) if each.order > 1 else ...)
+            for each in self.matched
+        ]
 
     def estimates(self, smoothing: Smoothing, by_order: list[Evidence] | None = None) -> Iterator[Estimate]:
         """The recurrence over every distinct n-gram, order by order."""
+        self._require_loss(smoothing)
+        return interpolate(smoothing, by_order or self.evidence(), self.vocab.size)
+
+    def _require_loss(self, smoothing: Smoothing) -> None:
         if not smoothing.sums_to_one:
             raise InputError("Stupid backoff gives scores that do not sum to one, so it has no loss or perplexity.")
         if smoothing.adjusts_counts != self._lookup.adjusted:
             raise InputError("Kneser-Ney reads other counts than the other methods. Look the events up with it.")
-        by_order = by_order or self._match.by_order(self._lookup, linked=smoothing.interpolates)
-        return interpolate(smoothing, by_order, self.vocab.size)
+
+    def _probabilities(self, smoothing: Smoothing, matched: Matched, below: Floats | None) -> Floats:
+        """One step of the recurrence, a chunk at a time."""
+        size = self.vocab.size
+        suffixes = self.grams.suffixes(matched.order) if smoothing.interpolates else None
+
+        def blended(grams: slice) -> Floats:
+            lower = 1 / size if below is None or suffixes is None else below.take(suffixes[grams])
+            return blend(smoothing, matched.evidence(grams), lower, size).probability
+
+        return by_chunks(len(matched.count), float, blended)
 
     def _scored_at(self, order: int) -> tuple[Ints | slice, Ints]:
         """The n-grams of one order that are events, and how often. Below the top order they open a document."""
         counts = self.grams
         times = counts.level(order).counts
         if order == self.order > 1:
-            return slice(None), times
+            return slice(0, len(times)), times
         if order < self.order and counts.markers:
-            openers = counts.openers(order) if order > 1 else slice(0)
+            openers = counts.openers(order) if order > 1 else slice(0, 0)
             return openers, times[openers]
         if order < self.order:
-            times = times - np.bincount(counts.suffixes(order + 1), counts.level(order + 1).counts, len(times))
+            preceded = np.bincount(counts.suffixes(order + 1), counts.level(order + 1).counts, len(times))
+            times = times - preceded.astype(times.dtype)
         grams = np.flatnonzero(times)
         return grams, times[grams]
 
     def loss(self, smoothing: Smoothing) -> float:
+        self._require_loss(smoothing)
         if smoothing.reads_only_count_and_total:
             pairs, times = self._distinct_pairs()
-            (estimate,) = self.estimates(smoothing, [pairs])
-            total = float((surprisal(estimate.probability) * times).sum())
+            total = _summed_loss(blend(smoothing, pairs, 1 / self.vocab.size, self.vocab.size).probability, times)
         else:
-            by_order = zip(self.estimates(smoothing), self.scored, strict=True)
-            total = sum(float((surprisal(each.probability[grams]) * times).sum()) for each, (grams, times) in by_order)
+            total = self._loss_by_recurrence(smoothing)
         return math.inf if self.is_impossible else total / self.count
+
+    def _loss_by_recurrence(self, smoothing: Smoothing) -> float:
+        """Summed over the events. In a loop over rising orders, each goes on from where the last left off."""
+        latest = self._shared.latest
+        if latest is None or latest.smoothing != smoothing or latest.order >= self.order:
+            latest = LowerOrders(smoothing)
+        _, done, below, total = latest
+        for matched, (grams, times) in zip(self.matched[done:], self.scored[done:], strict=True):
+            self._shared.latest = LowerOrders(smoothing, matched.order - 1, below, total)
+            below = self._probabilities(smoothing, matched, below)
+            total += _summed_loss(below[grams], times)
+        return total
 
     def curve(self, smoothings: Iterable[Smoothing]) -> Floats:
         return np.array([self.loss(smoothing) for smoothing in smoothings])
 
+    def token_losses(self, smoothing: Smoothing) -> Floats:
+        self._require_loss(smoothing)
+        ids, by_order = self.grams.ids, list[Floats]()
+        for matched in self.matched:
+            by_order.append(self._probabilities(smoothing, matched, by_order[-1] if by_order else None))
+        is_event = ids != self.vocab.bos
+        losses = surprisal(np.concatenate(by_order)[self.grams.longest_at_each_position(self.order)[is_event]])
+        if self.is_impossible:
+            losses[ids[is_event] == self.vocab.unk] = math.inf
+        return losses
+
+    def _by_total_and(self, other: Callable[[Evidence], Ints]) -> tuple[Ints, Ints, Ints]:
+        """The distinct pairs of C and another count, in order, and how many events have each. They are few."""
+        bits = max(int(each.summaries[0].max(initial=0)) for each in self.matched).bit_length()
+
+        def tallied(piece: tuple[Matched, Ints | slice, Ints]) -> tuple[Ints, Ints]:
+            matched, grams, times = piece
+            seen = matched.evidence(grams)
+            return tally(seen.total.astype(np.int64) << bits | other(seen), times)
+
+        pieces = [
+            (matched, _part(grams, chunk), times[chunk])
+            for matched, (grams, times) in zip(self.matched, self.scored, strict=True)
+            for chunk in chunks(len(times), CHUNK)
+        ]
+        pairs, times = tally(*map(np.concatenate, zip(*in_threads(tallied, pieces), strict=True)))
+        return pairs >> bits, pairs & ((1 << bits) - 1), times
+
     @remembered
     def _distinct_pairs(self) -> tuple[Evidence, Floats]:
-        """Few distinct (c, C) pairs occur, however long the text is."""
-        scored = zip(self.by_order, self.scored, strict=True)
-        pairs = np.concatenate([e.total[grams].astype(np.int64) << 32 | e.count[grams] for e, (grams, _) in scored])
-        order = pairs.argsort()
-        edges = run_edges(pairs[order])
-        times = sum_between(np.concatenate([times for _, times in self.scored]).astype(np.int64)[order], edges)
-        total, count = np.divmod(pairs[order[edges[:-1]]], 1 << 32)
+        total, count, times = (each.astype(float) for each in self._by_total_and(lambda seen: seen.count))
         unread = np.zeros(1, dtype=np.int32)
-        distinct = Evidence(self.order, count.astype(float), total.astype(float), unread, unread, unread)
-        return distinct, times.astype(float)
+        return Evidence(self.order, count, total, unread, unread, unread), times
 
     @remembered
-    def _places(self) -> Ints:
-        """For each event in reading order, its place among the n-grams of all orders laid end to end."""
-        ids = self.grams.ids
-        places, offset = np.zeros(len(ids), dtype=np.int32), 0
-        for seen in self.by_order:
-            grams = self.grams.ending_at_each_position(seen.order)
-            np.copyto(places, grams + offset, where=grams != MISSING)
-            offset += len(seen.count)
-        return places[ids != self.vocab.bos]
-
-    def token_losses(self, smoothing: Smoothing) -> Floats:
-        losses = surprisal(np.concatenate([each.probability for each in self.estimates(smoothing)]))[self._places()]
-        if self.is_impossible:
-            ids = self.grams.ids
-            losses[ids[ids != self.vocab.bos] == self.vocab.unk] = math.inf
-        return losses
+    def _distinct_rows(self) -> tuple[Ints, Ints, Ints]:
+        return self._by_total_and(lambda seen: seen.followers)
 
     def unseen_mass(self, alpha: float) -> float:
         """How much add-alpha gives to tokens that never followed the context, on average over the events."""
         total, followers, times = self._distinct_rows()
         size = self.vocab.size
-        return float((times * alpha * (size - followers) / (total + alpha * size)).sum() / self.count)
-
-    @remembered
-    def _distinct_rows(self) -> tuple[Ints, Ints, Floats]:
-        scored = list(zip(self.by_order, self.scored, strict=True))
-        rows = np.concatenate([e.total[grams].astype(np.int64) << 32 | e.followers[grams] for e, (grams, _) in scored])
-        distinct, which = np.unique(rows, return_inverse=True)
-        return *np.divmod(distinct, 1 << 32), np.bincount(which, np.concatenate([times for _, times in self.scored]))
+        return float((times.astype(float) * alpha * (size - followers) / (total + alpha * size)).sum() / self.count)
 
     def unseen_context_share(self) -> float:
         """The share of events whose whole context never had a follower in training."""
-        scored = zip(self.by_order, self.scored, strict=True)
-        return sum(float(times[seen.total[grams] == 0].sum()) for seen, (grams, times) in scored) / self.count
+        pairs, times = self._distinct_pairs()
+        return float(times[pairs.total == 0].sum()) / self.count
+
+
+def _summed_loss(probabilities: Floats, times: Ints) -> float:
+    return float(by_chunks(len(times), float, lambda chunk: surprisal(probabilities[chunk]) * times[chunk]).sum())
+
+
+def _part(grams: Ints | slice, chunk: slice) -> Ints | slice:
+    return slice(grams.start + chunk.start, grams.start + chunk.stop) if isinstance(grams, slice) else grams[chunk]

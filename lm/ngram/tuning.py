@@ -9,6 +9,7 @@ import numpy as np
 from lm.arrays import Floats
 from lm.errors import InputError
 from lm.ngram.events import Events
+from lm.ngram.evidence import Evidence
 from lm.ngram.model import NgramModel
 from lm.ngram.smoothing import KneserNey, Search, Smoothing
 from lm.text.encoded import Text
@@ -50,13 +51,14 @@ def _search(events: Events, start: Smoothing, search: Search) -> Smoothing:
 
 def _descend(events: Events, start: KneserNey) -> KneserNey:
     """Resilient descent: each parameter steps against its gradient, further while the sign holds."""
-    by_order = [start.parameters(seen.order, seen.count_of_counts) for seen in events.by_order]
+    evidence = events.evidence()
+    by_order = [start.parameters(seen.order, seen.count_of_counts) for seen in evidence]
     values = np.clip([[*discounts, strength] for discounts, strength in by_order], _LOWEST, _HIGHEST)
     steps, last_signs = np.full(values.shape, 0.05), np.zeros(values.shape)
     best, best_loss = start, events.loss(start)
     for _ in range(_KNESER_NEY_STEPS):
         candidate = KneserNey(tuple(map(tuple, values[:, :3].tolist())), tuple(values[:, 3].tolist()))
-        loss, gradient = loss_and_gradient(events, candidate)
+        loss, gradient = loss_and_gradient(events, evidence, candidate)
         if loss < best_loss:
             best, best_loss = candidate, loss
         signs = np.sign(gradient)
@@ -66,13 +68,13 @@ def _descend(events: Events, start: KneserNey) -> KneserNey:
     return best
 
 
-def loss_and_gradient(events: Events, smoothing: KneserNey) -> tuple[float, Floats]:
+def loss_and_gradient(events: Events, evidence: list[Evidence], smoothing: KneserNey) -> tuple[float, Floats]:
     """The loss, and its slope in each order's D1, D2, D3 and strength, by the chain rule down the orders."""
-    estimates = list(events.estimates(smoothing))
+    estimates = list(events.estimates(smoothing, evidence))
     gradient, log_likelihood = np.zeros((events.order, 4)), 0.0
     slope: Floats = np.zeros(len(estimates[-1].probability))  # of the summed loss, in each n-gram's probability
     for index in reversed(range(events.order)):
-        seen, estimate, (grams, times) = events.by_order[index], estimates[index], events.scored[index]
+        seen, estimate, (grams, times) = evidence[index], estimates[index], events.scored[index]
         log_likelihood += (times * np.log(estimate.probability[grams])).sum()
         slope[grams] -= times / estimate.probability[grams]
         per_total = slope / estimate.total

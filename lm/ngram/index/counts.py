@@ -4,10 +4,11 @@ import threading
 
 import numpy as np
 
-from lm.arrays import KEY_BITS, MISSING, Ints, find_scattered
+from lm.arrays import MISSING, Ints, narrowed
 from lm.memo import remembered
-from lm.ngram.index.counting import count_in_one_sort, count_order_by_order
+from lm.ngram.index.counting import count_levels
 from lm.ngram.index.levels import EMPTY_CONTEXT, Level
+from lm.ngram.index.searching import find
 
 MAX_ORDER = 10
 
@@ -20,7 +21,6 @@ class Counts:
 
     def __init__(self, ids: Ints, boundary: int, markers: bool) -> None:
         self.ids, self.boundary, self.markers = ids, boundary, markers
-        self._bits = boundary.bit_length()
         self._levels: list[Level] = []
         self._lock = threading.Lock()
 
@@ -29,7 +29,7 @@ class Counts:
         if order > len(self._levels):
             with self._lock:
                 if order > len(self._levels):
-                    self._levels += self._count(order)[len(self._levels) :]
+                    self._levels += count_levels(self.ids, self.boundary, self.markers, order)[len(self._levels) :]
         return self._levels[order - 1]
 
     def index(self, gram: tuple[int, ...]) -> int:
@@ -43,14 +43,15 @@ class Counts:
         return index
 
     @remembered
-    def ending_at_each_position(self, order: int) -> Ints:
-        """The index of the n-gram that ends there, or MISSING too near a document's start."""
-        level = self.level(order)
-        if order == 1:
-            contexts = np.full(len(self.ids), EMPTY_CONTEXT)
-        else:
-            contexts = np.roll(self.ending_at_each_position(order - 1), 1)
-        return find_scattered(level.keys, level.pack(contexts, self.ids))
+    def longest_at_each_position(self, order: int) -> Ints:
+        """The longest n-gram, up to this order, that ends there: its place in all the levels laid end to end."""
+        places, offset = np.zeros(len(self.ids), dtype=np.int32), 0
+        contexts = np.full(len(self.ids), EMPTY_CONTEXT, dtype=np.int32)
+        for level in map(self.level, range(1, order + 1)):
+            grams = find(level, contexts, self.ids)
+            np.add(grams, offset, out=places, where=grams != MISSING)
+            contexts, offset = np.roll(grams, 1), offset + len(level)
+        return places
 
     @remembered
     def suffixes(self, order: int) -> Ints:
@@ -60,16 +61,16 @@ class Counts:
             return level.suffixes
         if order == 1:
             return np.full(len(level), EMPTY_CONTEXT, dtype=np.int32)
-        below = self.level(order - 1)
-        return find_scattered(below.keys, below.pack(self.suffixes(order - 1)[level.contexts()], level.tokens()))
+        return find(self.level(order - 1), self.suffixes(order - 1)[level.contexts()], level.tokens())
 
     @remembered
     def adjusted(self, order: int) -> Ints:
         """Kneser-Ney's counts: how many distinct tokens precede each n-gram, or its raw count if it has <bos>."""
-        preceders = np.bincount(self.suffixes(order + 1), minlength=len(self.level(order))).astype(np.int32)
-        openers = self.openers(order)
-        preceders[openers] = self.level(order).counts[openers]
-        return preceders
+        suffixes, counts, openers = self.suffixes(order + 1), self.level(order).counts, self.openers(order)
+        preceders = np.zeros(len(counts), dtype=counts.dtype)  # no more than there are occurrences
+        np.add.at(preceders, suffixes, counts.dtype.type(1))
+        preceders[openers] = counts[openers]
+        return narrowed(preceders)
 
     def counts_at(self, order: int, adjusted: bool) -> Ints:
         return self.adjusted(order) if adjusted else self.level(order).counts
@@ -83,8 +84,9 @@ class Counts:
     def openers(self, order: int) -> slice:
         """The n-grams that start with <bos>. It has the highest id, so they come last."""
         level = self.level(order)
-        first = self.boundary if order == 1 else int(self.openers(order - 1).start) << self._bits
-        return slice(int(level.keys.searchsorted(first)), len(level))
+        if order == 1:
+            return slice(len(level) - (level.index(EMPTY_CONTEXT, self.boundary) != MISSING), len(level))
+        return slice(level.followers_of(self.openers(order - 1).start).start, len(level))
 
     def token_ids(self, order: int, grams: Ints) -> Ints:
         """The token ids of some n-grams, one n-gram a row."""
@@ -93,8 +95,3 @@ class Counts:
             level = self.level(position + 1)
             tokens[:, position], grams = level.tokens(grams), level.contexts(grams)
         return tokens
-
-    def _count(self, order: int) -> list[Level]:
-        if order * self._bits <= KEY_BITS:
-            return count_in_one_sort(self.ids, self.boundary, self.markers, order)
-        return count_order_by_order(self.ids, self.boundary, self.markers, order)

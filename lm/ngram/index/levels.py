@@ -6,6 +6,8 @@ last token). So:
 - every level is in dictionary order;
 - the followers of a context are contiguous;
 - the indices in one level do not depend on how many levels are counted.
+
+Keys have 32 bits where every possible key fits, and counts are `narrowed`.
 """
 
 from bisect import bisect_left
@@ -13,7 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lm.arrays import MISSING, Ints, ranges
+from lm.arrays import MISSING, Ints
 
 EMPTY_CONTEXT = 0  # the one context of every unigram
 
@@ -36,7 +38,7 @@ class Level:
 
     def pack(self, contexts: Ints, tokens: Ints | int) -> Ints:
         """The keys of (context, token) pairs. A MISSING context gives a negative key, which matches nothing."""
-        return contexts.astype(np.int64, copy=False) << self.token_bits | tokens
+        return contexts.astype(self.keys.dtype, copy=False) << self.token_bits | np.asarray(tokens, self.keys.dtype)
 
     def index(self, context: int, token: int) -> int:
         """The index of one n-gram, or MISSING."""
@@ -50,8 +52,11 @@ class Level:
         return slice(bisect_left(keys, first_key), bisect_left(keys, first_key + (1 << self.token_bits)))
 
     def followers(self, contexts: Ints) -> tuple[Ints, Ints]:
-        """Every n-gram that extends one of the contexts: which of them it extends, and its index."""
-        first_key = self.pack(contexts, 0)
-        starts = self.keys.searchsorted(first_key)
-        lengths = self.keys.searchsorted(first_key + (1 << self.token_bits)) - starts
-        return np.arange(len(contexts)).repeat(lengths), ranges(starts, lengths)
+        """Where the n-grams that extend each context start, and how many they are."""
+        first_keys = self.pack(contexts, 0)
+        starts = self.keys.searchsorted(first_keys)
+        return starts, self.keys.searchsorted(first_keys + (1 << self.token_bits)) - starts
+
+
+def key_type(context_count: int, token_bits: int) -> type[np.signedinteger]:
+    return np.int32 if context_count << token_bits < 2**31 else np.int64

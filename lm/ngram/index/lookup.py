@@ -1,15 +1,18 @@
 """Look evidence up in the index: for a few contexts, or for every n-gram of a text. No smoothing happens here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from lm.arrays import MISSING, Ints, find
+from lm.arrays import MISSING, Ints, chunks, narrowed, ranges, sum_between
 from lm.memo import remembered
 from lm.ngram.evidence import Evidence
 from lm.ngram.index.counts import Counts
-from lm.ngram.index.levels import EMPTY_CONTEXT
+from lm.ngram.index.levels import EMPTY_CONTEXT, Level
+from lm.ngram.index.searching import find
+from lm.parallel import CHUNK, in_threads
 from lm.text.vocabulary import Context
 
 
@@ -57,13 +60,31 @@ class Lookup:
 
     def _grid(self, order: int, contexts: Ints, tokens: Ints) -> tuple[Ints, ...]:
         level = self.counts.level(order)
-        rows, grams = level.followers(contexts)
+        starts, lengths = level.followers(contexts)
+        rows, grams = np.arange(len(contexts)).repeat(lengths), ranges(starts, lengths)
         counts = self.counts.counts_at(order, self.adjusts(order))[grams]
         column_of = np.full(self.counts.boundary + 1, len(tokens))  # one spare column takes the tokens not asked about
         column_of[tokens] = np.arange(len(tokens))
         table = np.zeros((len(contexts), len(tokens) + 1), dtype=np.int32)
         table[rows, column_of[level.tokens(grams)]] = counts
-        return table[:, :-1], *_summarise(rows, counts, len(contexts))
+        return table[:, :-1], *(each.astype(np.int32) for each in _summarise(counts, lengths))
+
+
+@dataclass(frozen=True)
+class Matched:
+    """The training counts of one level of a text, kept compactly: what a context's n-grams share is held once."""
+
+    order: int
+    asked: Level
+    count: Ints  # for each n-gram
+    summaries: Sequence[Ints]  # C, T, and how many followers have c = 1 and c = 2, for each context
+    count_of_counts: tuple[int, ...]
+
+    def evidence(self, grams: Ints | slice = slice(None)) -> Evidence:
+        contexts = self.asked.contexts(grams).astype(np.intp, copy=False)
+        total, followers, once, twice = (each.take(contexts).astype(np.int32, copy=False) for each in self.summaries)
+        count = self.count[grams].astype(np.int32)
+        return Evidence(self.order, count, total, followers, once, twice, self.count_of_counts)
 
 
 class Match:
@@ -72,43 +93,49 @@ class Match:
     def __init__(self, training: Counts, asked: Counts) -> None:
         self.training, self.asked = training, asked
 
+    def by_order(self, lookup: Lookup) -> list[Matched]:
+        self.asked.level(lookup.order)
+        return [self._matched(order, lookup) for order in range(1, lookup.order + 1)]
+
+    def _matched(self, order: int, lookup: Lookup) -> Matched:
+        count, summaries = self._counts(order, lookup.adjusts(order))
+        return Matched(order, self.asked.level(order), count, summaries, lookup.count_of_counts(order))
+
     @remembered
     def _found(self, order: int) -> Ints:
         """Each asked n-gram's index in the training counts, or MISSING."""
         if order == 0:
             return np.array([EMPTY_CONTEXT])
-        ours, theirs = self.training.level(order), self.asked.level(order)
-        if ours is theirs:
-            return np.arange(len(ours), dtype=np.int32)
-        return find(ours.keys, ours.pack(self._found(order - 1)[theirs.contexts()], theirs.tokens()))
+        asked = self.asked.level(order)
+        return find(self.training.level(order), self._found(order - 1)[asked.contexts()], asked.tokens())
 
     @remembered
-    def _evidence(self, order: int, adjusted: bool) -> Evidence:
-        contexts, grams = self._found(order - 1), self._found(order)
-        counts = self.training.counts_at(order, adjusted)
-        count = np.zeros(len(grams), dtype=np.int32)
-        count[grams != MISSING] = counts[grams[grams != MISSING]]
-        rows, followers = self.training.level(order).followers(contexts)
-        context_of = self.asked.level(order).contexts()
-        total, distinct, once, twice = (each[context_of] for each in _summarise(rows, counts[followers], len(contexts)))
-        return Evidence(order, count, total, distinct, once, twice)
-
-    def by_order(self, lookup: Lookup, linked: bool = True) -> list[Evidence]:
-        """If `linked`, each order knows where the one below holds its n-grams' suffixes."""
-        self.asked.level(lookup.order)
-        return [
-            replace(
-                self._evidence(order, lookup.adjusts(order)),
-                count_of_counts=lookup.count_of_counts(order),
-                lower=self.asked.suffixes(order) if linked and order > 1 else ...,
-            )
-            for order in range(1, lookup.order + 1)
-        ]
+    def _counts(self, order: int, adjusted: bool) -> tuple[Ints, list[Ints]]:
+        level, counts = self.training.level(order), self.training.counts_at(order, adjusted)
+        context_count = len(self.asked.level(order - 1)) if order > 1 else 1
+        stretches = list(chunks(context_count, CHUNK)) or [slice(0, 0)]
+        if self.asked is self.training:
+            count, pieces = counts, in_threads(partial(_summarise_stretch, level, counts), stretches)
+        else:
+            grams, contexts = self._found(order), self._found(order - 1)
+            count = counts.take(grams) * (grams != MISSING) if len(counts) else np.zeros(len(grams), dtype=np.int8)
+            pieces = in_threads(partial(_summarise_some, level, counts), (contexts[each] for each in stretches))
+        return count, [np.concatenate(column) for column in zip(*pieces, strict=True)]
 
 
-def _summarise(rows: Ints, counts: Ints, row_count: int) -> tuple[Ints, Ints, Ints, Ints]:
-    """For each row of follower counts: their sum, and how many are above 0, equal to 1 and equal to 2."""
-    total = np.bincount(rows, weights=counts, minlength=row_count).astype(np.int32)
-    by_size = np.bincount(np.minimum(counts, 3) * row_count + rows, minlength=4 * row_count)
-    _, once, twice, more = by_size.astype(np.int32).reshape(4, row_count)
-    return total, once + twice + more, once, twice
+def _summarise_stretch(level: Level, counts: Ints, contexts: slice) -> list[Ints]:
+    """The followers of consecutive contexts are consecutive, so they need no search."""
+    grams = slice(level.followers_of(contexts.start).start, level.followers_of(contexts.stop).start)
+    lengths = np.bincount(level.contexts(grams) - contexts.start, minlength=contexts.stop - contexts.start)
+    return _summarise(counts[grams], lengths)
+
+
+def _summarise_some(level: Level, counts: Ints, contexts: Ints) -> list[Ints]:
+    starts, lengths = level.followers(contexts)
+    return _summarise(counts.take(ranges(starts, lengths)), lengths)
+
+
+def _summarise(counts: Ints, lengths: Ints) -> list[Ints]:
+    """For rows of follower counts end to end: each one's sum, and how many are above 0, equal to 1 and equal to 2."""
+    edges = np.append(0, lengths.cumsum())
+    return [narrowed(sum_between(values, edges)) for values in (counts, counts > 0, counts == 1, counts == 2)]

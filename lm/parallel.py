@@ -1,0 +1,38 @@
+"""Work on a long array a piece at a time, so that temporaries stay small and two cores can share the pieces."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from lm.arrays import chunks
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+CHUNK = 1 << 16  # items; a few arrays of this length fit the processor's cache
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_THREADS = min(2, _CORES)  # each further one would hold its own temporaries
+
+
+def in_threads(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
+    """`map`, for work that NumPy or Arrow does outside the interpreter's lock."""
+    listed = list(pieces)
+    if min(len(listed), _THREADS) < 2:
+        return list(map(work, listed))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return list(pool.map(work, listed))
+
+
+def by_chunks(length: int, dtype: DTypeLike, values_at: Callable[[slice], NDArray[Any]]) -> NDArray[Any]:
+    """The array that `values_at(slice(0, length))` would give."""
+    values = np.empty(length, dtype)
+
+    def fill(chunk: slice) -> None:
+        values[chunk] = values_at(chunk)
+
+    in_threads(fill, chunks(length, CHUNK))
+    return values
