@@ -1,5 +1,6 @@
 """Work on a long array a piece at a time, so that temporaries stay small and two cores can share the pieces."""
 
+import math
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +26,11 @@ def in_threads(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list
         return list(map(work, listed))
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(work, listed))
+
+
+def shares(length: int, least: int, most: int) -> int:
+    """Into how many equal parts of at most `most` items to divide some work: one if it is under `least` items."""
+    return 1 if length < least else _THREADS * math.ceil(length / most / _THREADS)
 
 
 def by_chunks(length: int, dtype: DTypeLike, values_at: Callable[[slice], NDArray[Any]]) -> NDArray[Any]:

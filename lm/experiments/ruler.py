@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 import numpy as np
-import regex
 
 from lm.arrays import Floats
 from lm.errors import InputError
@@ -17,13 +16,12 @@ from lm.model import Model
 from lm.scoring import in_bits
 from lm.seeds import generator
 from lm.text.encoded import Text
-from lm.text.splitting import duplicate_groups
+from lm.text.splitting import duplicate_groups, in_passages
 from lm.text.tokens import Tokeniser
 from lm.uncertainty import Interval, ratio_interval
 
 UNKNOWN_CHARACTER_BITS = math.log2(sys.maxunicode + 1)  # after <unk>, to say which character it was
 LONGEST_DOCUMENT = 1000  # characters
-_PIECES = regex.compile(rf"(?s).{{1,{LONGEST_DOCUMENT}}}(?:\Z|(?<=\s))|.{{{LONGEST_DOCUMENT}}}")
 
 
 class Discard(Enum):
@@ -55,9 +53,7 @@ class Ruler:
     """
 
     def __init__(self, held_out: Sequence[str], characters: Tokeniser, most_bytes: int) -> None:
-        pieces = [
-            piece for each in held_out for piece in ([each] if len(each) <= LONGEST_DOCUMENT else _PIECES.findall(each))
-        ]
+        pieces = in_passages(held_out, LONGEST_DOCUMENT, may_end=r"(?<=\s)")
         chosen, room = [], most_bytes
         for index in generator(0).permutation(len(pieces)).tolist():
             if room <= 0:

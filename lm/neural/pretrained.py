@@ -12,10 +12,10 @@ from lm.arrays import Floats
 from lm.errors import InputError
 from lm.model import Model
 from lm.neural.card import Card, Network
+from lm.text.cutting import Tokens
 from lm.text.encoded import Text
 from lm.text.subwords import ByteTokens, as_bytes, readable
 from lm.text.tokens import Tokeniser
-from lm.text.units import Tokens
 from lm.text.vocabulary import Context, Vocabulary
 
 USUAL_MODEL = "HuggingFaceTB/SmolLM2-135M"

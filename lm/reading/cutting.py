@@ -5,6 +5,7 @@ from itertools import chain, groupby, pairwise
 
 import regex
 
+from lm.arrays import chunks
 from lm.reading.layout import UNSPACED, WRAP_WIDTHS, Layout, judge_layout, width
 from lm.reading.results import Findings, counted
 from lm.reading.sentences import ends_sentence, split_sentences
@@ -47,7 +48,10 @@ def cut(lines: list[str], by: str | None, found: Findings) -> tuple[list[str], s
 
 
 def _filled(lines: list[str]) -> list[str]:
-    return list(filter(None, map(str.strip, lines)))
+    """The lines that are not blank, stripped. It strips in place, so that a long text is never held twice."""
+    for chunk in chunks(len(lines), 1 << 12):
+        lines[chunk] = map(str.strip, lines[chunk])
+    return list(filter(None, lines))
 
 
 def _paragraphs(lines: list[str], layout: Layout) -> Iterator[list[str]]:

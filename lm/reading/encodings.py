@@ -44,7 +44,7 @@ def text_of(data: bytes, found: Findings) -> str:
         found.notes.append(f"The encoding was guessed to be {encoding}. If letters look wrong, choose another.")
         _ask_if_close(data, guesses, found)
     text, found.encoding = decode(data, encoding, found.notes)
-    if "\x1b[" in text:
+    if "\x1b" in text and "\x1b[" in text:  # one character is far quicker to search for
         text, codes = re.subn(COLOUR_CODE, "", text)
         found.notes.append(f"Left out {counted(codes, 'terminal colour code')}.")
     return without_file_marks(text)
@@ -75,7 +75,7 @@ def _guesses(data: bytes) -> dict[str, float]:
     """Encodings with their confidences, likeliest first."""
     import chardet
 
-    if b"\x1b[" in data:  # chardet takes colour codes for a sign of binary data
+    if b"\x1b" in data:  # chardet takes colour codes for a sign of binary data
         data = re.sub(COLOUR_CODE.encode(), b"", data)
     found = chardet.detect_all(data, ignore_threshold=True, max_bytes=max(1, len(data)))
     if found[0]["encoding"] is None:

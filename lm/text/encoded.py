@@ -10,8 +10,8 @@ import numpy as np
 from lm.arrays import Ints, chunks
 from lm.errors import InputError, require_documents
 from lm.memo import remembered
+from lm.text.cutting import Tokens
 from lm.text.tokens import Tokeniser
-from lm.text.units import Tokens
 from lm.text.vocabulary import Context, Vocabulary
 
 _CHARACTERS = Tokeniser()
@@ -32,7 +32,7 @@ class Text:
     """Documents encoded with a vocabulary. Every position but a document's opening one is a prediction event."""
 
     def __init__(self, documents: Iterable[str], vocab: Vocabulary, tokens: Tokens | None = None) -> None:
-        self.documents, self.vocab = require_documents(documents), vocab
+        self.documents, self.vocab = list(documents) if tokens else require_documents(documents), vocab
         tokens = tokens or vocab.tokeniser.cut(self.documents)
         self._extras = 1 + vocab.markers  # ids that a document has beside its tokens
         self.edges = np.append(0, np.cumsum(tokens.lengths + self._extras))  # where each document starts, then the end

@@ -92,6 +92,12 @@ def _cut_near(stream: str, share: float) -> int:
     return word.start() if word else place
 
 
+def in_passages(documents: Sequence[str], longest: int, may_end: str) -> list[str]:
+    """Documents over `longest` characters in several parts, which end where the pattern `may_end` holds if they can."""
+    passage = regex.compile(rf"(?s).{{1,{longest}}}(?:\Z|{may_end})|.{{{longest}}}")
+    return [part for each in documents for part in ([each] if len(each) <= longest else passage.findall(each))]
+
+
 def duplicate_groups(documents: Sequence[str]) -> Ints:
     """A number for each document, shared by those that differ at most in case."""
     group_of: dict[str, int] = {}

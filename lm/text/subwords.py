@@ -8,7 +8,7 @@
 import codecs
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -18,8 +18,10 @@ import pyarrow as pa
 import regex
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
 
-from lm.arrays import Ints, ranges, sum_between
-from lm.text.units import Tokens, Unit
+from lm.arrays import Flags, Ints
+from lm.text.cutting import Pieces, Tokens, cut_by_pieces, cut_each, pieces_at, replaced
+from lm.text.splitting import in_passages
+from lm.text.units import Unit
 
 BYTES = 256
 USUAL_MERGES, MOST_MERGES = 1000, 50_000
@@ -27,12 +29,16 @@ USUAL_MERGES, MOST_MERGES = 1000, 50_000
 # No merge crosses the edge of a word, a number, or a run of signs or of whitespace. A space goes with what follows.
 _STRETCH = r" ?[\p{L}\p{M}]{1,32}| ?\p{N}{1,32}| ?[^\s\p{L}\p{M}\p{N}]{1,32}|\s{1,32}(?!\S)|\s"
 _STRETCHES = regex.compile(_STRETCH)
+_MAY_END_WHITESPACE = np.isin(range(BYTES), [chr(at).encode()[-1] for at in range(0x3001) if chr(at).isspace()])
+_PASSAGE = 5000  # characters; pairs are counted within passages
+_MOST_REPEATS = 1000  # in one string, as the library needs a hundred times its size
 _LOOSE_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 _UNDECODED = {0xDC00 + byte: f"<0x{byte:02X}>" for byte in range(128, BYTES)}
 
 # The library writes each byte as a printable character: itself if it is one, and otherwise a stand-in, such as Ġ.
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, BYTES)]
 _STOOD_FOR = dict(enumerate(sorted(set(range(BYTES)).difference(_PRINTABLE)), start=BYTES))
+_STAND_INS = {byte: stand_in for stand_in, byte in _STOOD_FOR.items()}
 
 
 def readable(library_token: str) -> str:
@@ -85,9 +91,10 @@ class Subwords(ByteTokens):
             initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
             show_progress=False,
         )
-        learner = _tokenizer(models.BPE())
-        "".join(documents).encode()  # the library would refuse half of a surrogate pair without saying why
-        learner.train_from_iterator(_passages(documents), trainer)
+        learner = Tokenizer(models.BPE())
+        learner.pre_tokenizer = pre_tokenizers.CharDelimiterSplit(" ")
+        stretches = _stretches(in_passages(documents, _PASSAGE, may_end=r"(?<=\S)(?= )"))
+        learner.train_from_iterator(_listed_for_learning(stretches), trainer)
         return Subwords([(left, right) for left, right in json.loads(learner.to_str())["model"]["merges"]])
 
     @cached_property
@@ -96,13 +103,11 @@ class Subwords(ByteTokens):
 
     def cut(self, documents: list[str]) -> Tokens:
         """Each distinct stretch is cut once, however often it occurs."""
-        found = list(map(_STRETCHES.findall, documents))
-        stretches = pa.array(chain.from_iterable(found), pa.large_string()).dictionary_encode()
-        ids = [each.ids for each in self._library.encode_batch_fast(stretches.dictionary.to_pylist())]
-        starts, which = np.cumsum([0, *map(len, ids)]), stretches.indices.to_numpy()
-        sizes = np.diff(starts).take(which)
-        codes = np.fromiter(chain.from_iterable(ids), np.uint16).take(ranges(starts.take(which), sizes))
-        return Tokens(self.types, codes, sum_between(sizes, np.cumsum([0, *map(len, found)])))
+        stretches = _stretches(documents)
+        ids = [each.ids for each in self._library.encode_batch_fast(stretches.types)]
+        cut = Tokens(self.types, np.fromiter(chain.from_iterable(ids), np.uint16), np.fromiter(map(len, ids), np.int64))
+        edges = np.append(0, stretches.lengths.cumsum())
+        return replaced([Pieces(pa.array(stretches.types), stretches.codes, edges)], cut)
 
     @cached_property
     def ranks(self) -> dict[str, int]:
@@ -135,7 +140,22 @@ def _tokenizer(model: models.BPE) -> Tokenizer:
     return tokenizer
 
 
-def _passages(documents: list[str]) -> list[str]:
-    """Long documents in pieces that end with a word, as the library needs a hundred times a string's size."""
-    pieces = regex.compile(r"(?s).{1,5000}(?:\Z|(?<=\S)(?= ))|.{5000}")
-    return [piece for each in documents for piece in ([each] if len(each) <= 5000 else pieces.findall(each))]
+def _stretches(documents: list[str]) -> Tokens:
+    """The documents with whole stretches as their tokens."""
+
+    def word_ends(text: Ints) -> Flags:
+        """A stretch starts at every space that follows something visible."""
+        return (text[1:] == ord(" ")) & ~_MAY_END_WHITESPACE.take(text[:-1])
+
+    def cut_distinct(pieces: pa.Array) -> Tokens:
+        return cut_each(Pieces.of(pieces, np.arange(len(pieces) + 1)), _STRETCHES.findall)
+
+    return cut_by_pieces(documents, lambda batch: pieces_at(batch, b"", word_ends), cut_distinct)
+
+
+def _listed_for_learning(stretches: Tokens) -> Iterator[str]:
+    """Each stretch as often as it occurs, as the library writes it. That spares the library most of its work."""
+    for stretch, count in zip(stretches.types, np.bincount(stretches.codes).tolist(), strict=True):
+        written = stretch.encode().decode("latin-1").translate(_STAND_INS) + " "
+        for start in range(0, count, _MOST_REPEATS):
+            yield written * min(count - start, _MOST_REPEATS)

@@ -13,9 +13,10 @@ from dataclasses import dataclass, field, replace
 from lm.errors import InputError, require_number, require_switches, require_text
 from lm.text.apostrophes import Apostrophes, MixedApostrophes
 from lm.text.cleaning import clean, is_turkish, keep_alphabet
+from lm.text.cutting import Tokens
 from lm.text.italics import drop_italics, uses_italics
 from lm.text.subwords import MOST_MERGES, Subwords
-from lm.text.units import Characters, SpaceSeparated, Tokens, Unit, Words
+from lm.text.units import Characters, SpaceSeparated, Unit, Words
 
 UNITS: dict[str, Unit] = {"char": Characters(), "word": Words(), "whitespace": SpaceSeparated(), "subword": Subwords()}
 SIMPLE_ALPHABET = string.ascii_letters + string.digits + " \n,.!?'-"  # 70 symbols

@@ -1,6 +1,7 @@
 """Give every token an id: the training types in sorted order, then the special tokens."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress, repeat
 
@@ -8,8 +9,8 @@ import numpy as np
 
 from lm.arrays import Ints
 from lm.errors import InputError, require_number, require_switches, require_text
+from lm.text.cutting import Tokens
 from lm.text.tokens import Tokeniser
-from lm.text.units import Tokens
 
 Context = tuple[int, ...]  # token ids, oldest first
 
@@ -75,7 +76,14 @@ class Vocabulary:
         id_type = np.min_scalar_type(self.bos)
         if types is self.types:
             return np.arange(len(types), dtype=id_type)
-        return np.fromiter(map(self._id_by_type.get, types, repeat(self.unk)), dtype=id_type, count=len(types))
+        return np.fromiter(self._looked_up(types), dtype=id_type, count=len(types))
+
+    def _looked_up(self, types: Sequence[str]) -> Iterable[int]:
+        if self.tokeniser.rules.is_exact:  # a pretrained model has its types in an order of its own
+            return map(self._id_by_type.get, types, repeat(self.unk))
+        # For a million words, a dictionary would take more memory than the words do.
+        known, places = self.types, zip(map(bisect_left, repeat(self.types), types), types, strict=True)
+        return (at if at < len(known) and known[at] == each else self.unk for at, each in places)
 
     def encode(self, text: str) -> list[int]:
         return self.ids(self.tokeniser.tokens(text)).tolist() if text else []
@@ -89,11 +97,12 @@ class Vocabulary:
     def id_of(self, token: str) -> int:
         """The id of one token. "<eos>" means the marker unless the corpus has an ordinary token spelled so."""
         require_text("A token", token)
-        if token in self._specials and (isinstance(token, Marker) or token not in self._id_by_type):
+        (known,) = self._looked_up([token])
+        if token in self._specials and (isinstance(token, Marker) or known == self.unk):
             return len(self.types) + self._specials.index(Marker(token))
         if isinstance(token, Marker):
             raise InputError(f"This model has no {token}, because it was fitted with markers=False.")
-        ids = [self._id_by_type[token]] if token in self._id_by_type else self.encode(token)
+        ids = [known] if known != self.unk else self.encode(token)
         if len(ids) != 1:
             raise InputError(f"{token!r} is {len(ids)} tokens when the unit is {self.tokeniser.unit!r}. Give one.")
         return ids[0]

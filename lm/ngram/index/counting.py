@@ -15,7 +15,7 @@ import numpy as np
 
 from lm.arrays import KEY_BITS, MISSING, Ints, chunks, narrowed, run_edges, sort_together
 from lm.ngram.index.levels import EMPTY_CONTEXT, Level, key_type
-from lm.parallel import CHUNK, in_threads
+from lm.parallel import CHUNK, in_threads, shares
 
 _MOST_VOLUMES = 24  # each takes a pass over the text
 _SMALL_TOKEN_BITS = 10
@@ -25,8 +25,8 @@ _SAMPLE = 4000  # tokens
 def count_levels(ids: Ints, boundary: int, markers: bool, order: int) -> list[Level]:
     """The levels from 1 to `order`."""
     bits, padded = boundary.bit_length(), np.append(ids, np.full(order, boundary, dtype=ids.dtype))
-    volumes = _first_tokens(ids, boundary + markers)
     if order * bits <= KEY_BITS or bits <= _SMALL_TOKEN_BITS:
+        volumes = _first_tokens(ids, boundary + markers, per_volume=1 << 21)
         parts = in_threads(lambda first: _count_by_windows(padded, _places_of(ids, first), boundary, order), volumes)
         sizes, levels = [0] * len(parts), []
         for _ in range(order):
@@ -34,17 +34,18 @@ def count_levels(ids: Ints, boundary: int, markers: bool, order: int) -> list[Le
             levels.append(_joined(pieces, sizes))
             sizes = list(map(len, pieces))
     else:
+        volumes = _first_tokens(ids, boundary + markers, per_volume=1 << 17)
         growing = in_threads(lambda first: _Volume(padded, _places_of(ids, first), boundary), volumes)
         levels = _count_order_by_order(growing, len(padded), order)
     levels[0].counts[levels[0].keys == boundary] = 0
     return levels
 
 
-def _first_tokens(ids: Ints, stop: int) -> list[range]:
+def _first_tokens(ids: Ints, stop: int, per_volume: int) -> list[range]:
     """The ids below `stop`, in ranges that occur about equally often."""
     sample = np.sort(ids[:: len(ids) // _SAMPLE + 1])
-    shares = np.array_split(sample, min(len(ids) // (2 * CHUNK) + 1, _MOST_VOLUMES))
-    return [range(*edges) for edges in pairwise(sorted({0, *(int(share[0]) for share in shares[1:]), stop}))]
+    parts = np.array_split(sample, min(shares(len(ids), CHUNK // 2, per_volume), _MOST_VOLUMES))
+    return [range(*edges) for edges in pairwise(sorted({0, *(int(part[0]) for part in parts[1:]), stop}))]
 
 
 def _places_of(ids: Ints, tokens: range) -> Ints:

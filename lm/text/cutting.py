@@ -1,0 +1,134 @@
+"""Cut many documents into tokens quickly: by array operations, and by cutting each distinct piece only once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lm.arrays import Flags, Ints, chunks, ranges, sum_between
+from lm.parallel import CHUNK, by_chunks, in_threads, shares
+
+_FEWEST_TO_SHARE, _LARGEST_BATCH = 1000, 1 << 16  # documents
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Tokenised documents, end to end: token i is `types[codes[i]]`."""
+
+    types: list[str]  # distinct and sorted
+    codes: Ints
+    lengths: Ints  # tokens in each document
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Documents as pieces that are yet to be cut, end to end: piece i is `distinct[codes[i]]`."""
+
+    distinct: pa.Array
+    codes: Ints
+    edges: Ints  # where each document starts, then the end
+
+    @classmethod
+    def of(cls, pieces: pa.Array, edges: Ints) -> "Pieces":
+        encoded = pieces.dictionary_encode()
+        return cls(encoded.dictionary, encoded.indices.to_numpy(), edges)
+
+
+def cut_into_characters(documents: list[str]) -> Tokens:
+    text = "".join(documents)
+
+    def points(chunk: slice) -> Ints:
+        return np.frombuffer(text[chunk].encode("utf-32-le"), dtype=np.uint32)
+
+    found = in_threads(lambda chunk: np.flatnonzero(np.bincount(points(chunk)) > 0), chunks(len(text), 2 * CHUNK))
+    alphabet = np.unique(np.concatenate([np.empty(0, dtype=int), *found]))
+    code_of = np.zeros(alphabet.max(initial=0) + 1, dtype=np.min_scalar_type(len(alphabet)))
+    code_of[alphabet] = np.arange(len(alphabet))
+    codes = by_chunks(len(text), code_of.dtype, lambda chunk: code_of.take(points(chunk)))
+    lengths = np.fromiter(map(len, documents), dtype=np.int64, count=len(documents))
+    return Tokens(list(map(chr, alphabet.tolist())), codes, lengths)
+
+
+def cut_at_whitespace(documents: list[str], cut_piece: Callable[[str], list[str]] | None = None) -> Tokens:
+    """With `cut_piece`, whatever stands between whitespace is cut further."""
+
+    def cut_distinct(pieces: pa.Array) -> Tokens:
+        words = _between_whitespace(pieces)
+        return cut_each(words, cut_piece) if cut_piece else _with_sorted_types(words)
+
+    return cut_by_pieces(documents, _words_with_gaps, cut_distinct)
+
+
+def cut_by_pieces(
+    documents: list[str], pieces_of: Callable[[list[str]], Pieces], cut_distinct: Callable[[pa.Array], Tokens]
+) -> Tokens:
+    """Break batches of documents into pieces that no token crosses, and cut only each batch's distinct pieces."""
+    size = len(documents) // shares(len(documents), _FEWEST_TO_SHARE, _LARGEST_BATCH) + 1
+    batches = in_threads(pieces_of, [documents[batch] for batch in chunks(len(documents), size)] or [[]])
+    tokens = replaced(batches, cut_distinct(pa.concat_arrays([each.distinct for each in batches])))
+    if len(tokens.codes) > 1 << 19:  # Arrow would hold on to memory that counting needs
+        del batches
+        pa.default_memory_pool().release_unused()
+    return tokens
+
+
+def cut_each(pieces: Pieces, cut_piece: Callable[[str], list[str]]) -> Tokens:
+    parts = pa.array(map(cut_piece, pieces.distinct.to_pylist()), pa.list_(pa.large_string()))
+    return replaced([pieces], _with_sorted_types(Pieces.of(parts.flatten(), parts.offsets.to_numpy())))
+
+
+def replaced(batches: list[Pieces], cut: Tokens) -> Tokens:
+    """Each piece replaced by its tokens. The documents of `cut` are all the batches' distinct pieces."""
+    starts = cut.lengths.cumsum() - cut.lengths
+
+    def replace(batch: Pieces, first: int) -> tuple[Ints, Ints]:
+        own = slice(first, first + len(batch.distinct))
+        if (cut.lengths[own] == 1).all():
+            return cut.codes[starts[own]].take(batch.codes), np.diff(batch.edges)
+        sizes = cut.lengths[own].take(batch.codes)
+        return cut.codes.take(ranges(starts[own].take(batch.codes), sizes)), sum_between(sizes, batch.edges)
+
+    firsts = accumulate((len(each.distinct) for each in batches), initial=0)
+    codes, lengths = zip(*in_threads(lambda each: replace(*each), zip(batches, firsts, strict=False)), strict=True)
+    return Tokens(cut.types, np.concatenate(codes), np.concatenate(lengths, dtype=np.int64))
+
+
+def _with_sorted_types(pieces: Pieces) -> Tokens:
+    order = pc.sort_indices(pieces.distinct)
+    rank = np.empty(len(order), dtype=np.int32)
+    rank[order.to_numpy()] = np.arange(len(order))
+    return Tokens(pieces.distinct.take(order).to_pylist(), rank.take(pieces.codes), np.diff(pieces.edges))
+
+
+def pieces_at(documents: list[str], end: bytes, edges_within: Callable[[Ints], Flags]) -> Pieces:
+    """Each document's UTF-8 with `end` added, broken between the neighbouring bytes that `edges_within` flags."""
+    encoded = list(map(str.encode, documents))
+    text = end.join([*encoded, b""])
+    document_edges = np.append(0, (np.fromiter(map(len, encoded), np.int64, len(encoded)) + len(end)).cumsum())
+    is_edge = np.empty(len(text) + 1, dtype=bool)
+    is_edge[1:-1], is_edge[document_edges] = edges_within(np.frombuffer(text, np.uint8)), True
+    edges = np.flatnonzero(is_edge)
+    pieces = pa.LargeStringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), pa.py_buffer(text))
+    return Pieces.of(pieces, edges.searchsorted(document_edges))
+
+
+def _words_with_gaps(documents: list[str]) -> Pieces:
+    """Leaving the spaces and line ends on the words saves copying the text."""
+
+    def gap_ends(text: Ints) -> Flags:
+        is_gap = (text == ord(" ")) | (text == ord("\n"))
+        return is_gap[:-1] > is_gap[1:]
+
+    return pieces_at(documents, b" ", gap_ends)
+
+
+def _between_whitespace(texts: pa.Array) -> Pieces:
+    """What `str.split` makes of each text."""
+    # Arrow looks one character past a string that ends in whitespace, so the last one needs something after it.
+    parts = pc.utf8_split_whitespace(pa.concat_arrays([texts, pa.array(["."], texts.type)])[:-1])
+    pieces = parts.flatten()
+    is_filled = pc.binary_length(pieces).to_numpy() > 0  # outer whitespace leaves empty pieces
+    return Pieces.of(pieces.filter(is_filled), np.append(0, is_filled.cumsum())[parts.offsets.to_numpy()])
