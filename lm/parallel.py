@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -19,13 +19,14 @@ _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else o
 _THREADS = min(2, _CORES)  # each further one would hold its own temporaries
 
 
-def in_threads(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
+def in_threads(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
     """`map`, for work that NumPy or Arrow does outside the interpreter's lock."""
     listed = list(pieces)
     if min(len(listed), _THREADS) < 2:
-        return list(map(work, listed))
-    with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(work, listed))
+        yield from map(work, listed)
+    else:
+        with ThreadPoolExecutor(_THREADS) as pool:
+            yield from pool.map(work, listed)
 
 
 def shares(length: int, least: int, most: int) -> int:
@@ -40,5 +41,5 @@ def by_chunks(length: int, dtype: DTypeLike, values_at: Callable[[slice], NDArra
     def fill(chunk: slice) -> None:
         values[chunk] = values_at(chunk)
 
-    in_threads(fill, chunks(length, CHUNK))
+    list(in_threads(fill, chunks(length, CHUNK)))
     return values

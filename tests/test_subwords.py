@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lm
 from lm.text.encoded import Text
-from lm.text.subwords import BYTES, Subwords, as_bytes
+from lm.text.subwords import _STRETCHES, BYTES, Subwords, as_bytes
 from ngram_explorer.labels import visible
 from ngram_explorer.paths import DATA
 
@@ -111,8 +111,9 @@ def test_arguments_that_do_not_fit_are_refused(arguments):
 
 
 @given(st.lists(st.text("ab1 ,\n\t\u00a0\u3000я", max_size=12), max_size=4))
-def test_many_documents_are_cut_as_the_library_cuts_each(documents):
+def test_many_documents_are_cut_as_their_stretches_are_one_by_one(documents):
     unit = Subwords().learn(["ab  ab,  ba \n\n \u00a0 \u3000  я 11\t  "] * 2)
-    cut, expected = unit.cut(documents), [unit._library.encode(each).ids for each in documents]
-    assert cut.codes.tolist() == [code for each in expected for code in each]
+    cut = unit.cut(documents)
+    expected = [[token for stretch in _STRETCHES.findall(each) for token in unit.split(stretch)] for each in documents]
+    assert [cut.types[code] for code in cut.codes] == [token for each in expected for token in each]
     assert cut.lengths.tolist() == list(map(len, expected))

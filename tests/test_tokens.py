@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 
 import lm
 from lm.spelling import spell, unspell
+from lm.text.tokens import UNITS
 from lm.text.vocabulary import Marker
+from lm.text.words import words_and_signs
 
 
 @pytest.mark.parametrize(
@@ -29,6 +31,14 @@ def test_whitespace_tokens_are_those_of_str_split(documents):
     assert [cut.types[code] for code in cut.codes] == [token for document in documents for token in document.split()]
     assert cut.lengths.tolist() == [len(document.split()) for document in documents]
     assert cut.types == sorted(set(cut.types))
+
+
+@given(st.lists(st.text("a1_'’,-\u0301\u0600é猫 \n\t\x00", max_size=10), max_size=4))
+def test_words_are_those_of_each_piece_on_its_own(documents):
+    cut = UNITS["word"].cut(documents)
+    expected = [[word for piece in each.split() for word in words_and_signs(piece)] for each in documents]
+    assert [cut.types[code] for code in cut.codes] == [word for each in expected for word in each]
+    assert cut.lengths.tolist() == list(map(len, expected))
 
 
 def test_text_that_looks_like_a_marker_is_an_ordinary_token():

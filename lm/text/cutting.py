@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 
 from lm.arrays import Flags, Ints, chunks, ranges, sum_between
 from lm.parallel import CHUNK, by_chunks, in_threads, shares
+from lm.text.words import sure_edges, words_and_signs
 
-_FEWEST_TO_SHARE, _LARGEST_BATCH = 1000, 1 << 16  # documents
+_FEWEST_TO_SHARE, _LARGEST_BATCH = 1000, 1 << 15  # documents
 
 
 @dataclass(frozen=True)
@@ -52,22 +53,29 @@ def cut_into_characters(documents: list[str]) -> Tokens:
     return Tokens(list(map(chr, alphabet.tolist())), codes, lengths)
 
 
-def cut_at_whitespace(documents: list[str], cut_piece: Callable[[str], list[str]] | None = None) -> Tokens:
-    """With `cut_piece`, whatever stands between whitespace is cut further."""
+def cut_at_whitespace(documents: list[str]) -> Tokens:
+    return cut_by_pieces(documents, b" ", _gap_ends, lambda pieces: _with_sorted_types(_between_whitespace(pieces)))
 
-    def cut_distinct(pieces: pa.Array) -> Tokens:
-        words = _between_whitespace(pieces)
-        return cut_each(words, cut_piece) if cut_piece else _with_sorted_types(words)
 
-    return cut_by_pieces(documents, _words_with_gaps, cut_distinct)
+def cut_into_words(documents: list[str]) -> Tokens:
+    return cut_by_pieces(
+        documents,
+        b" ",
+        lambda text: _gap_ends(text) | sure_edges(text),
+        lambda pieces: cut_each(_between_whitespace(pieces), words_and_signs),
+    )
 
 
 def cut_by_pieces(
-    documents: list[str], pieces_of: Callable[[list[str]], Pieces], cut_distinct: Callable[[pa.Array], Tokens]
+    documents: list[str], end: bytes, edges_within: Callable[[Ints], Flags], cut_distinct: Callable[[pa.Array], Tokens]
 ) -> Tokens:
-    """Break batches of documents into pieces that no token crosses, and cut only each batch's distinct pieces."""
+    """Break batches of documents into pieces that no token crosses, and cut only each batch's distinct pieces.
+
+    `end` is added to each document's UTF-8, and `edges_within` flags the neighbouring bytes to break between.
+    """
     size = len(documents) // shares(len(documents), _FEWEST_TO_SHARE, _LARGEST_BATCH) + 1
-    batches = in_threads(pieces_of, [documents[batch] for batch in chunks(len(documents), size)] or [[]])
+    slices = list(chunks(len(documents), size)) or [slice(0)]
+    batches = list(in_threads(lambda batch: _pieces(documents[batch], end, edges_within), slices))
     tokens = replaced(batches, cut_distinct(pa.concat_arrays([each.distinct for each in batches])))
     if len(tokens.codes) > 1 << 19:  # Arrow would hold on to memory that counting needs
         del batches
@@ -103,26 +111,23 @@ def _with_sorted_types(pieces: Pieces) -> Tokens:
     return Tokens(pieces.distinct.take(order).to_pylist(), rank.take(pieces.codes), np.diff(pieces.edges))
 
 
-def pieces_at(documents: list[str], end: bytes, edges_within: Callable[[Ints], Flags]) -> Pieces:
-    """Each document's UTF-8 with `end` added, broken between the neighbouring bytes that `edges_within` flags."""
+def _pieces(documents: list[str], end: bytes, edges_within: Callable[[Ints], Flags]) -> Pieces:
     encoded = list(map(str.encode, documents))
     text = end.join([*encoded, b""])
     document_edges = np.append(0, (np.fromiter(map(len, encoded), np.int64, len(encoded)) + len(end)).cumsum())
     is_edge = np.empty(len(text) + 1, dtype=bool)
-    is_edge[1:-1], is_edge[document_edges] = edges_within(np.frombuffer(text, np.uint8)), True
+    for chunk in chunks(len(text) - 1, 4 * CHUNK):
+        is_edge[1:][chunk] = edges_within(np.frombuffer(text, np.uint8)[chunk.start : chunk.stop + 1])
+    is_edge[document_edges] = True
     edges = np.flatnonzero(is_edge)
     pieces = pa.LargeStringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), pa.py_buffer(text))
     return Pieces.of(pieces, edges.searchsorted(document_edges))
 
 
-def _words_with_gaps(documents: list[str]) -> Pieces:
+def _gap_ends(text: Ints) -> Flags:
     """Leaving the spaces and line ends on the words saves copying the text."""
-
-    def gap_ends(text: Ints) -> Flags:
-        is_gap = (text == ord(" ")) | (text == ord("\n"))
-        return is_gap[:-1] > is_gap[1:]
-
-    return pieces_at(documents, b" ", gap_ends)
+    is_gap = (text == ord(" ")) | (text == ord("\n"))
+    return is_gap[:-1] > is_gap[1:]
 
 
 def _between_whitespace(texts: pa.Array) -> Pieces:

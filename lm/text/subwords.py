@@ -16,10 +16,10 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 import regex
-from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
+from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
-from lm.arrays import Flags, Ints
-from lm.text.cutting import Pieces, Tokens, cut_by_pieces, cut_each, pieces_at, replaced
+from lm.arrays import Flags, Ints, chunks
+from lm.text.cutting import Pieces, Tokens, cut_by_pieces, cut_each, replaced
 from lm.text.splitting import in_passages
 from lm.text.units import Unit
 
@@ -27,11 +27,10 @@ BYTES = 256
 USUAL_MERGES, MOST_MERGES = 1000, 50_000
 
 # No merge crosses the edge of a word, a number, or a run of signs or of whitespace. A space goes with what follows.
-_STRETCH = r" ?[\p{L}\p{M}]{1,32}| ?\p{N}{1,32}| ?[^\s\p{L}\p{M}\p{N}]{1,32}|\s{1,32}(?!\S)|\s"
-_STRETCHES = regex.compile(_STRETCH)
+_STRETCHES = regex.compile(r" ?[\p{L}\p{M}]{1,32}| ?\p{N}{1,32}| ?[^\s\p{L}\p{M}\p{N}]{1,32}|\s{1,32}(?!\S)|\s")
 _MAY_END_WHITESPACE = np.isin(range(BYTES), [chr(at).encode()[-1] for at in range(0x3001) if chr(at).isspace()])
 _PASSAGE = 5000  # characters; pairs are counted within passages
-_MOST_REPEATS = 1000  # in one string, as the library needs a hundred times its size
+_MOST_STRETCHES = 1000  # in one string, as the library needs a hundred times its size
 _LOOSE_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 _UNDECODED = {0xDC00 + byte: f"<0x{byte:02X}>" for byte in range(128, BYTES)}
 
@@ -81,6 +80,7 @@ class Subwords(ByteTokens):
         spellings = {*pre_tokenizers.ByteLevel.alphabet(), *map("".join, pairs)}
         ordered = sorted((readable(each), each) for each in spellings)
         self.types = [token for token, _ in ordered]
+        self._byte_counts = np.array([len(each) for _, each in ordered])
         self._library = _tokenizer(models.BPE({each: at for at, (_, each) in enumerate(ordered)}, list(pairs)))
 
     def learn(self, documents: list[str], merges: int | None = None) -> "Subwords":
@@ -91,8 +91,7 @@ class Subwords(ByteTokens):
             initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
             show_progress=False,
         )
-        learner = Tokenizer(models.BPE())
-        learner.pre_tokenizer = pre_tokenizers.CharDelimiterSplit(" ")
+        learner = _tokenizer(models.BPE())
         stretches = _stretches(in_passages(documents, _PASSAGE, may_end=r"(?<=\S)(?= )"))
         learner.train_from_iterator(_listed_for_learning(stretches), trainer)
         return Subwords([(left, right) for left, right in json.loads(learner.to_str())["model"]["merges"]])
@@ -104,10 +103,15 @@ class Subwords(ByteTokens):
     def cut(self, documents: list[str]) -> Tokens:
         """Each distinct stretch is cut once, however often it occurs."""
         stretches = _stretches(documents)
-        ids = [each.ids for each in self._library.encode_batch_fast(stretches.types)]
-        cut = Tokens(self.types, np.fromiter(chain.from_iterable(ids), np.uint16), np.fromiter(map(len, ids), np.int64))
+        written = list(map(_for_library, stretches.types))
+        batches = ["".join(written[batch]) for batch in chunks(len(written), _MOST_STRETCHES)]
+        codes = np.fromiter(
+            chain.from_iterable(each.ids for each in self._library.encode_batch_fast(batches)), np.uint16
+        )
+        stretch_ends = np.cumsum([len(each) - 1 for each in written], dtype=np.int64)
+        lengths = np.diff(self._byte_counts[codes].cumsum().searchsorted(stretch_ends, "right"), prepend=0)
         edges = np.append(0, stretches.lengths.cumsum())
-        return replaced([Pieces(pa.array(stretches.types), stretches.codes, edges)], cut)
+        return replaced([Pieces(pa.array(stretches.types), stretches.codes, edges)], Tokens(self.types, codes, lengths))
 
     @cached_property
     def ranks(self) -> dict[str, int]:
@@ -134,10 +138,15 @@ class Subwords(ByteTokens):
 
 
 def _tokenizer(model: models.BPE) -> Tokenizer:
+    """It reads stretches as `_for_library` writes them."""
     tokenizer = Tokenizer(model)
-    in_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Split(Regex(_STRETCH), "isolated"), in_bytes])
+    tokenizer.pre_tokenizer = pre_tokenizers.CharDelimiterSplit(" ")
     return tokenizer
+
+
+def _for_library(stretch: str) -> str:
+    """A character for each byte, and then a space."""
+    return stretch.encode().decode("latin-1").translate(_STAND_INS) + " "
 
 
 def _stretches(documents: list[str]) -> Tokens:
@@ -150,12 +159,12 @@ def _stretches(documents: list[str]) -> Tokens:
     def cut_distinct(pieces: pa.Array) -> Tokens:
         return cut_each(Pieces.of(pieces, np.arange(len(pieces) + 1)), _STRETCHES.findall)
 
-    return cut_by_pieces(documents, lambda batch: pieces_at(batch, b"", word_ends), cut_distinct)
+    return cut_by_pieces(documents, b"", word_ends, cut_distinct)
 
 
 def _listed_for_learning(stretches: Tokens) -> Iterator[str]:
-    """Each stretch as often as it occurs, as the library writes it. That spares the library most of its work."""
+    """Each stretch as often as it occurs, since the library takes no counts."""
     for stretch, count in zip(stretches.types, np.bincount(stretches.codes).tolist(), strict=True):
-        written = stretch.encode().decode("latin-1").translate(_STAND_INS) + " "
-        for start in range(0, count, _MOST_REPEATS):
-            yield written * min(count - start, _MOST_REPEATS)
+        written = _for_library(stretch)
+        for start in range(0, count, _MOST_STRETCHES):
+            yield written * min(count - start, _MOST_STRETCHES)

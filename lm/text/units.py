@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from lm.memo import remembered
-from lm.text.cutting import Tokens, cut_at_whitespace, cut_into_characters
+from lm.text.cutting import Tokens, cut_at_whitespace, cut_into_characters, cut_into_words
 from lm.text.spacing import Spacing, sample_passages
-from lm.text.words import ZERO_WIDTH_SPACE, words_and_signs
+from lm.text.words import ZERO_WIDTH_SPACE
 
 
 class Unit(ABC):
@@ -68,7 +68,7 @@ class Words(Unit):
         return Spacing.learn(self._passages)
 
     def cut(self, documents: list[str]) -> Tokens:
-        return cut_at_whitespace(documents, words_and_signs)
+        return cut_into_words(documents)
 
     def gaps(self, tokens: Sequence[str]) -> list[str]:
         return self._spacing().gaps(tokens)
