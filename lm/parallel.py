@@ -9,8 +9,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from lm.arrays import chunks
-
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
@@ -29,9 +27,10 @@ def in_threads(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iter
             yield from pool.map(work, listed)
 
 
-def shares(length: int, least: int, most: int) -> int:
-    """Into how many equal parts of at most `most` items to divide some work: one if it is under `least` items."""
-    return 1 if length < least else _THREADS * math.ceil(length / most / _THREADS)
+def shares(length: int, least: int, most: int) -> list[slice]:
+    """Equal parts of at most `most` items, as many for each thread. Under `least` items, or none, make one part."""
+    parts = 1 if length < least else _THREADS * math.ceil(length / most / _THREADS)
+    return [slice(length * part // parts, length * (part + 1) // parts) for part in range(parts)]
 
 
 def by_chunks(length: int, dtype: DTypeLike, values_at: Callable[[slice], NDArray[Any]]) -> NDArray[Any]:
@@ -41,5 +40,5 @@ def by_chunks(length: int, dtype: DTypeLike, values_at: Callable[[slice], NDArra
     def fill(chunk: slice) -> None:
         values[chunk] = values_at(chunk)
 
-    list(in_threads(fill, chunks(length, CHUNK)))
+    list(in_threads(fill, shares(length, CHUNK // 2, CHUNK)))
     return values

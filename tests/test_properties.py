@@ -34,7 +34,7 @@ every_method = pytest.mark.parametrize("method", METHODS, ids=repr)
 @given(
     st.lists(st.lists(st.integers(0, 2), max_size=25), min_size=1, max_size=6),
     orders,
-    st.sampled_from([3, 100, 70_000, 2**21]),  # wide ids are counted order by order
+    st.sampled_from([3, 100, 1000, 70_000, 2**21]),  # the width of the ids chooses the way of counting
     st.booleans(),
 )
 def test_counts_match_naive_counting(documents, order, boundary, markers):

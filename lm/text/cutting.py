@@ -44,8 +44,10 @@ def cut_into_characters(documents: list[str]) -> Tokens:
     def points(chunk: slice) -> Ints:
         return np.frombuffer(text[chunk].encode("utf-32-le"), dtype=np.uint32)
 
-    found = in_threads(lambda chunk: np.flatnonzero(np.bincount(points(chunk)) > 0), chunks(len(text), 2 * CHUNK))
-    alphabet = np.unique(np.concatenate([np.empty(0, dtype=int), *found]))
+    found = in_threads(
+        lambda chunk: np.flatnonzero(np.bincount(points(chunk)) > 0), shares(len(text), CHUNK, 2 * CHUNK)
+    )
+    alphabet = np.unique(np.concatenate(list(found)))
     code_of = np.zeros(alphabet.max(initial=0) + 1, dtype=np.min_scalar_type(len(alphabet)))
     code_of[alphabet] = np.arange(len(alphabet))
     codes = by_chunks(len(text), code_of.dtype, lambda chunk: code_of.take(points(chunk)))
@@ -73,8 +75,7 @@ def cut_by_pieces(
 
     `end` is added to each document's UTF-8, and `edges_within` flags the neighbouring bytes to break between.
     """
-    size = len(documents) // shares(len(documents), _FEWEST_TO_SHARE, _LARGEST_BATCH) + 1
-    slices = list(chunks(len(documents), size)) or [slice(0)]
+    slices = shares(len(documents), _FEWEST_TO_SHARE, _LARGEST_BATCH)
     batches = list(in_threads(lambda batch: _pieces(documents[batch], end, edges_within), slices))
     tokens = replaced(batches, cut_distinct(pa.concat_arrays([each.distinct for each in batches])))
     if len(tokens.codes) > 1 << 19:  # Arrow would hold on to memory that counting needs

@@ -6,7 +6,7 @@ import numpy as np
 
 from lm.arrays import MISSING, Ints, narrowed
 from lm.memo import remembered
-from lm.ngram.index.counting import count_levels
+from lm.ngram.index.counting import count_levels, first_openers
 from lm.ngram.index.levels import EMPTY_CONTEXT, Level
 from lm.ngram.index.searching import find
 
@@ -80,13 +80,10 @@ class Counts:
         """How many n-grams have a count of 1, 2, 3 and 4."""
         return tuple(int(np.count_nonzero(self.counts_at(order, adjusted) == count)) for count in (1, 2, 3, 4))
 
-    @remembered
     def openers(self, order: int) -> slice:
-        """The n-grams that start with <bos>. It has the highest id, so they come last."""
-        level = self.level(order)
-        if order == 1:
-            return slice(len(level) - (level.index(EMPTY_CONTEXT, self.boundary) != MISSING), len(level))
-        return slice(level.followers_of(self.openers(order - 1).start).start, len(level))
+        """The n-grams that start with <bos>."""
+        stop = len(self.level(order))
+        return slice(first_openers(self._levels[:order], self.boundary)[-1], stop)
 
     def token_ids(self, order: int, grams: Ints) -> Ints:
         """The token ids of some n-grams, one n-gram a row."""

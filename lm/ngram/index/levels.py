@@ -40,16 +40,23 @@ class Level:
         """The keys of (context, token) pairs. A MISSING context gives a negative key, which matches nothing."""
         return contexts.astype(self.keys.dtype, copy=False) << self.token_bits | np.asarray(tokens, self.keys.dtype)
 
+    def head(self, length: int) -> "Level":
+        suffixes = None if self.suffixes is None else self.suffixes[:length]
+        return Level(self.keys[:length], self.counts[:length], self.token_bits, suffixes)
+
+    def place(self, context: int, token: int = 0) -> int:
+        """How many n-grams come before this one, whether or not it occurs."""
+        # For one key, NumPy is slower, and has threads queue for the interpreter again.
+        return bisect_left(self.keys.data, context << self.token_bits | token)
+
     def index(self, context: int, token: int) -> int:
         """The index of one n-gram, or MISSING."""
-        key, keys = context << self.token_bits | token, self.keys.data
-        place = bisect_left(keys, key)  # for one key, NumPy is slower, and has threads queue for the interpreter again
-        return place if place < len(keys) and keys[place] == key else MISSING
+        place, keys = self.place(context, token), self.keys.data
+        return place if place < len(keys) and keys[place] == context << self.token_bits | token else MISSING
 
     def followers_of(self, context: int) -> slice:
         """The n-grams that extend one context."""
-        first_key, keys = context << self.token_bits, self.keys.data
-        return slice(bisect_left(keys, first_key), bisect_left(keys, first_key + (1 << self.token_bits)))
+        return slice(self.place(context), self.place(context + 1))
 
     def followers(self, contexts: Ints) -> tuple[Ints, Ints]:
         """Where the n-grams that extend each context start, and how many they are."""

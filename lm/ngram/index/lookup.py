@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from lm.arrays import MISSING, Ints, chunks, narrowed, ranges, sum_between
+from lm.arrays import MISSING, Ints, narrowed, ranges, sum_between
 from lm.memo import remembered
 from lm.ngram.evidence import Evidence
 from lm.ngram.index.counts import Counts
 from lm.ngram.index.levels import EMPTY_CONTEXT, Level
 from lm.ngram.index.searching import find
-from lm.parallel import CHUNK, in_threads
+from lm.parallel import CHUNK, in_threads, shares
 from lm.text.vocabulary import Context
 
 
@@ -113,7 +113,7 @@ class Match:
     def _counts(self, order: int, adjusted: bool) -> tuple[Ints, list[Ints]]:
         level, counts = self.training.level(order), self.training.counts_at(order, adjusted)
         context_count = len(self.asked.level(order - 1)) if order > 1 else 1
-        stretches = list(chunks(context_count, CHUNK)) or [slice(0, 0)]
+        stretches = shares(context_count, CHUNK // 4, CHUNK)
         if self.asked is self.training:
             count, pieces = counts, in_threads(partial(_summarise_stretch, level, counts), stretches)
         else:
@@ -125,7 +125,7 @@ class Match:
 
 def _summarise_stretch(level: Level, counts: Ints, contexts: slice) -> list[Ints]:
     """The followers of consecutive contexts are consecutive, so they need no search."""
-    grams = slice(level.followers_of(contexts.start).start, level.followers_of(contexts.stop).start)
+    grams = slice(level.place(contexts.start), level.place(contexts.stop))
     lengths = np.bincount(level.contexts(grams) - contexts.start, minlength=contexts.stop - contexts.start)
     return _summarise(counts[grams], lengths)
 
