@@ -132,7 +132,11 @@ class CellView {
         if (tint) span.style.background = tint;
         if (!changes) continue;
         Object.assign(span, { role: "button", tabIndex: 0, onclick: () => this.panel.commit(changes) });
-        span.onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), span.click());
+        span.onkeydown = (event) => {
+          if (!["Enter", " "].includes(event.key)) return;
+          event.preventDefault();
+          span.click();
+        };
       }
       return line;
     });

@@ -58,7 +58,9 @@ function cellTools(cell, hasData) {
   items.append(...["png", "svg"].map((kind) => item(kind.toUpperCase(), () => cell.panel.afterChanges(() => saveCell(cell, kind)))));
   if (hasData) items.append(item("CSV", () => cell.panel.commit({}, { csv: cell.name })));
   menu.append(summary, items);
-  menu.onkeydown = ({ key }) => key === "Escape" && (menu.open = false);
+  menu.onkeydown = ({ key }) => {
+    if (key === "Escape") menu.open = false;
+  };
   const enlarge = button("", () => cell.panel.enlarge(cell), "Fill the screen, or go back");
   enlarge.append(icon("enlarge"));
   return [menu, enlarge];

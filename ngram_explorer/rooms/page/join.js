@@ -65,7 +65,10 @@ function box({ label, button: action, message, longest, style }) {
     keep(draft, text);
   };
   input.oninput = () => form.show(input.value);
-  input.onkeydown = (event) => event.key === "Enter" && !event.isComposing && form.onsubmit(event);
+  input.onkeydown = (event) => {
+    const isComposing = event.isComposing || event.keyCode === 229; // Safari marks a composition's last Enter only so
+    if (event.key === "Enter" && !isComposing) form.onsubmit(event);
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
     if (input.value) post({ ...message, text: input.value });
