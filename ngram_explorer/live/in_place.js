@@ -16,6 +16,15 @@ function colourAt(scale, share) {
   };
 }
 
+// Safari blurs a stretched image, whatever its style says. There Plotly draws a heatmap at full size, as this does.
+function atFullSize(cells, image) {
+  const [width, height] = [image.width, image.height].map((length) => length.baseVal.value);
+  const pen = Object.assign(element("canvas"), { width, height }).getContext("2d");
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(cells, 0, 0, width, height);
+  return pen.canvas;
+}
+
 const MOVERS = {
   heatmap: {
     moves: ["z", "text"],
@@ -26,8 +35,8 @@ const MOVERS = {
       const pixels = new ImageData(new Uint8ClampedArray(z.flat().flatMap(colour)), canvas.width);
       canvas.getContext("2d").putImageData(pixels, 0, 0);
       const image = group.querySelector("image");
-      image.setAttributeNS("http://www.w3.org/1999/xlink", "href", canvas.toDataURL());
-      image.style.imageRendering = "pixelated";
+      const picture = image.style.imageRendering ? canvas : atFullSize(canvas, image);
+      image.setAttributeNS("http://www.w3.org/1999/xlink", "href", picture.toDataURL());
       const labels = text?.flat();
       for (const [at, label] of group.querySelectorAll("text").entries()) label.textContent = labels[at];
     },

@@ -11,12 +11,15 @@ function svgElement(tag, attributes, ...children) {
 }
 
 // As a plain colour and an opacity, which is all that presentation programs read.
+function fillOf([red, green, blue, alpha]) {
+  return alpha ? { fill: `rgb(${red},${green},${blue})`, "fill-opacity": (alpha / 255).toFixed(2) } : null;
+}
+
 function paint(colour) {
   ruler.clearRect(0, 0, 1, 1);
   ruler.fillStyle = colour;
   ruler.fillRect(0, 0, 1, 1);
-  const [red, green, blue, alpha] = ruler.getImageData(0, 0, 1, 1).data;
-  return alpha ? { fill: `rgb(${red},${green},${blue})`, "fill-opacity": (alpha / 255).toFixed(2) } : null;
+  return fillOf(ruler.getImageData(0, 0, 1, 1).data);
 }
 
 // A text node's characters, grouped by the line that the browser put them on.
@@ -57,6 +60,25 @@ function* shapesOf(node, origin) {
   for (const child of node.childNodes) yield* shapesOf(child, origin);
 }
 
+// Safari may leave an image inside an SVG out of a PNG, and many programs blur one, so a heatmap's becomes squares.
+async function squaresOf(image, { z }) {
+  const source = Object.assign(new Image(), { src: image.href.baseVal });
+  await source.decode();
+  const [columns, rows] = [z[0].length, z.length];
+  const pen = Object.assign(element("canvas"), { width: columns, height: rows }).getContext("2d");
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(source, 0, 0, columns, rows);
+  const pixels = pen.getImageData(0, 0, columns, rows).data;
+  const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => image.getAttribute(name));
+  const transform = `translate(${x},${y}) scale(${width / columns},${height / rows})`;
+  const squares = svgElement("g", { transform, "shape-rendering": "crispEdges" });
+  for (let at = 0; at < columns * rows; at++) {
+    const fill = fillOf(pixels.subarray(4 * at));
+    if (fill) squares.append(svgElement("rect", { x: at % columns, y: Math.floor(at / columns), width: 1, height: 1, ...fill }));
+  }
+  return squares;
+}
+
 async function slideOf(cell) {
   const { panel, content } = cell;
   const template = structuredClone(panel.template);
@@ -76,6 +98,8 @@ async function slideOf(cell) {
       const source = await panel.plotly.toImage(copy.plot, { format: "svg", imageDataOnly: true });
       const chart = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
       chart.setAttribute("overflow", "visible");
+      const heatmaps = content.figure.data.filter(({ type }) => type === "heatmap");
+      for (const [at, image] of chart.querySelectorAll(".hm image").entries()) image.replaceWith(await squaresOf(image, heatmaps[at]));
       picture.append(svgElement("g", { transform: `translate(${box.left - origin.left},${box.top - origin.top})` }, chart));
     }
     return { source: new XMLSerializer().serializeToString(picture), width, height };
