@@ -16,6 +16,10 @@ _FIND = """const [selector, text] = arguments;
     return [...document.querySelectorAll(selector)]
         .find((node) => node.getClientRects().length && node.textContent.includes(text))"""
 
+_IS_STILL = """const [node, reply] = arguments, place = () => JSON.stringify(node.getBoundingClientRect());
+    const before = place(), isMoved = () => document.getAnimations()
+        .some(({ playState, effect }) => playState === "running" && effect.target.contains(node));
+    requestAnimationFrame(() => requestAnimationFrame(() => reply(place() === before && !isMoved())))"""
 _NOTE_FAULTS = """const faults = (window.faults = []);
     addEventListener("error", ({ error }) => error && faults.push(`${error}`));
     addEventListener("unhandledrejection", ({ reason }) => faults.push(`${reason}`))"""
@@ -82,7 +86,15 @@ class Window:
         return Image.open(io.BytesIO(self.browser.get_screenshot_as_png())).crop((x, y, x + width, y + height))
 
     def click(self, selector, text=""):
-        self.until(lambda: self.find(selector, text).click() or True, f"a click on {selector} with {text!r}")
+        """Once it has stopped moving, as a menu that is opening would slide away under the pointer."""
+
+        def attempt():
+            target = self.find(selector, text)
+            if is_still := self.browser.execute_async_script(_IS_STILL, target):
+                target.click()
+            return is_still
+
+        self.until(attempt, f"a click on {selector} with {text!r}")
 
     def slide(self, name, share):
         """Take hold of a slider and move it `share` of the way along, without letting go."""
