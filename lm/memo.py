@@ -1,15 +1,19 @@
-"""Keep results that are asked for again. Threads that race compute equal values, so none waits for another."""
+"""Keep results that are asked for again."""
 
 import functools
+import threading
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar, cast
+from weakref import WeakValueDictionary
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 Value = TypeVar("Value")
+_computing: WeakValueDictionary[Hashable, threading.RLock] = WeakValueDictionary()
+_lock = threading.Lock()
 
 
 def remembered(method: Method) -> Method:
-    """Keep a method's results on its object.
+    """Keep a method's results on its object. Each is computed once, even if a whole class asks at the same moment.
 
     For methods with arguments, and for slow ones: on Python 3.11, one `cached_property` locks all objects at once.
     """
@@ -19,7 +23,11 @@ def remembered(method: Method) -> Method:
         memory = self.__dict__.setdefault("_remembered", {})
         key = (method.__name__, *arguments)
         if key not in memory:
-            memory[key] = method(self, *arguments)
+            with _lock:
+                computing = _computing.setdefault((id(self), key), threading.RLock())
+            with computing:
+                if key not in memory:
+                    memory[key] = method(self, *arguments)
         return memory[key]
 
     return cast(Method, recall)

@@ -1,4 +1,4 @@
-"""All that reaches past Streamlit's public API, with streamlit_patches.js and .css.
+"""All that reaches past Streamlit's public API, with streamlit_patches.js and .css, and streamlit_icons.css.
 
 requirements.txt allows only the versions of Streamlit on which tests/browser/test_patches.py has passed.
 """
@@ -13,6 +13,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
 
 SCRIPT, STYLES = (Path(__file__).with_suffix(ending).read_text(encoding="utf-8") for ending in (".js", ".css"))
+ICONS = Path(__file__).with_name("streamlit_icons.css").read_bytes()  # needed before the first element is drawn
 
 
 def send_without_delay() -> None:

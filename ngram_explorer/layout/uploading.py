@@ -30,7 +30,7 @@ def uploader(label: str, role: Role) -> None:
 
 def upload_popover(label: str, role: Role) -> None:
     key = f"upload-box-{widgets.current_session().uploads_taken}"  # a new key closes it
-    box = st.popover("Upload", icon=":material/upload:", key=key, on_change="rerun")
+    box = st.popover("Upload", key=key, on_change="rerun")
     if box.open:
         with box, st.container(width=420):
             uploader(label, role)

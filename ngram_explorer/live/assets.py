@@ -11,6 +11,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ngram_explorer import streamlit_patches
+
 _HEADERS = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
 
 
@@ -49,4 +51,5 @@ class CompressedScripts:
         kind = Headers(scope=messages[0]).get("content-type", "")
         if messages[0]["status"] == 200 and "html" not in kind:  # a name that does not exist gets the app's page
             body = b"".join(message.get("body", b"") for message in messages)
+            body += streamlit_patches.ICONS * ("/css/index." in scope["path"])
             self._compressed[scope["path"]] = await run_in_threadpool(gzip.compress, body, 7), kind
