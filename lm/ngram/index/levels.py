@@ -6,6 +6,8 @@ last token). So:
 - every level is in dictionary order;
 - the followers of a context are contiguous;
 - the indices in one level do not depend on how many levels are counted.
+
+Keys have 32 bits where every possible key fits, and counts are `narrowed`.
 """
 
 from bisect import bisect_left
@@ -13,7 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lm.arrays import MISSING, Ints, ranges
+from lm.arrays import MISSING, Ints
 
 EMPTY_CONTEXT = 0  # the one context of every unigram
 
@@ -36,22 +38,32 @@ class Level:
 
     def pack(self, contexts: Ints, tokens: Ints | int) -> Ints:
         """The keys of (context, token) pairs. A MISSING context gives a negative key, which matches nothing."""
-        return contexts.astype(np.int64, copy=False) << self.token_bits | tokens
+        return contexts.astype(self.keys.dtype, copy=False) << self.token_bits | np.asarray(tokens, self.keys.dtype)
+
+    def head(self, length: int) -> "Level":
+        suffixes = None if self.suffixes is None else self.suffixes[:length]
+        return Level(self.keys[:length], self.counts[:length], self.token_bits, suffixes)
+
+    def place(self, context: int, token: int = 0) -> int:
+        """How many n-grams come before this one, whether or not it occurs."""
+        # For one key, NumPy is slower, and has threads queue for the interpreter again.
+        return bisect_left(self.keys.data, context << self.token_bits | token)
 
     def index(self, context: int, token: int) -> int:
         """The index of one n-gram, or MISSING."""
-        key, keys = context << self.token_bits | token, self.keys.data
-        place = bisect_left(keys, key)  # for one key, NumPy is slower, and has threads queue for the interpreter again
-        return place if place < len(keys) and keys[place] == key else MISSING
+        place, keys = self.place(context, token), self.keys.data
+        return place if place < len(keys) and keys[place] == context << self.token_bits | token else MISSING
 
     def followers_of(self, context: int) -> slice:
         """The n-grams that extend one context."""
-        first_key, keys = context << self.token_bits, self.keys.data
-        return slice(bisect_left(keys, first_key), bisect_left(keys, first_key + (1 << self.token_bits)))
+        return slice(self.place(context), self.place(context + 1))
 
     def followers(self, contexts: Ints) -> tuple[Ints, Ints]:
-        """Every n-gram that extends one of the contexts: which of them it extends, and its index."""
-        first_key = self.pack(contexts, 0)
-        starts = self.keys.searchsorted(first_key)
-        lengths = self.keys.searchsorted(first_key + (1 << self.token_bits)) - starts
-        return np.arange(len(contexts)).repeat(lengths), ranges(starts, lengths)
+        """Where the n-grams that extend each context start, and how many they are."""
+        first_keys = self.pack(contexts, 0)
+        starts = self.keys.searchsorted(first_keys)
+        return starts, self.keys.searchsorted(first_keys + (1 << self.token_bits)) - starts
+
+
+def key_type(context_count: int, token_bits: int) -> type[np.signedinteger]:
+    return np.int32 if context_count << token_bits < 2**31 else np.int64
