@@ -77,6 +77,7 @@ def repaints(page: Page, name: str) -> int:
         time.sleep(max(0, started + SECONDS * step / STEPS - time.perf_counter()))
     count: int = page.evaluate("paints.length")
     page.mouse.up()
+    page.wait_for_timeout(1000)
     return count
 
 

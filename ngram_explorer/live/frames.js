@@ -7,7 +7,7 @@ const PATIENCE_MS = 500; // a request that has taken longer is called off when t
 
 class Frames {
   constructor(draw) {
-    Object.assign(this, { draw, address: null, known: new Map(), unseen: [], hand: null, delay: 0 });
+    Object.assign(this, { draw, address: null, known: new Map(), unseen: [], hand: null, delay: 0, replyLength: MOST_GUESSES });
   }
 
   // The frame under the hand, until it has been drawn.
@@ -61,11 +61,15 @@ class Frames {
     const from = path.find(({ time }) => now - time < SPEED_MS) ?? path.at(-1);
     const direction = Math.sign(at - from.at);
     const run = (first, length) => Array.from({ length }, (_, index) => first + index);
-    if (!direction) return missing(run(1, STOPS_AROUND).flatMap((by) => [by, -by]));
+    if (!direction) return this.isBusy ? [] : missing(run(1, STOPS_AROUND).flatMap((by) => [by, -by]));
     // Stops that the hand passes before the reply are no use. Ask again once the following reply would come too late.
-    const passed = Math.floor((this.delay * Math.abs(at - from.at)) / Math.max(now - from.time, SPEED_MS / 2));
+    const passed = Math.round((this.delay * Math.abs(at - from.at)) / Math.max(now - from.time, SPEED_MS / 2));
     const ahead = (length) => missing(run(1 + passed, length).map((by) => by * direction));
-    return ahead(passed + STOPS_AROUND).length ? ahead(2 * (passed + STOPS_AROUND)).slice(0, MOST_GUESSES) : [];
+    if (!ahead(passed + STOPS_AROUND).length) return [];
+    // A busy server sends only the first few, so those are spread along the way.
+    const wanted = ahead(2 * (passed + STOPS_AROUND));
+    const gap = Math.max(1, Math.round(passed / this.replyLength));
+    return wanted.filter((_, index) => (index + 1) % gap === 0).slice(0, MOST_GUESSES);
   }
 
   async fetchAll() {
@@ -83,10 +87,11 @@ class Frames {
     const { started, stopper } = (this.request = { started: performance.now(), stopper: new AbortController() });
     const moves = encodeURIComponent(`[${keys}]`);
     const response = await fetch(`${address}${address.includes("?") ? "&" : "?"}moves=${moves}`, stopper);
-    const { frames, slow } = response.ok ? await response.json() : { frames: [{}], slow: true };
+    const { frames, slow, busy } = response.ok ? await response.json() : { frames: [{}], slow: true };
     this.request = undefined;
     if (address !== this.address) return;
-    Object.assign(this, { isSlow: slow, delay: performance.now() - started });
+    Object.assign(this, { isSlow: slow, isBusy: busy, delay: performance.now() - started });
+    this.replyLength = frames.length < keys.length ? frames.length : Math.max(frames.length + 1, this.replyLength);
     const arrived = new Map(frames.map((frame, index) => [keys[index], frame]));
     for (const [key, frame] of arrived) {
       if (pauseFor(frame) || Object.values(frame).some((content) => content.failed)) this.hand = null;
