@@ -36,11 +36,17 @@ def run_edges(ordered: Ints) -> Ints:
     return np.flatnonzero(changes)
 
 
+def edges_of(lengths: Ints) -> Ints:
+    """Where each of some runs starts, then the end: [2, 1] gives [0, 2, 3]."""
+    edges = np.zeros(len(lengths) + 1, dtype=np.int64)
+    lengths.cumsum(out=edges[1:])
+    return edges
+
+
 def sum_between(values: Ints, edges: Ints) -> Ints:
     """The sum of `values` from each edge to the next."""
-    running = np.zeros(len(values) + 1, dtype=np.int64)
-    np.cumsum(values, out=running[1:])
-    return np.diff(running[edges])
+    running = edges_of(values).take(edges)
+    return running[1:] - running[:-1]
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

@@ -14,31 +14,33 @@ Result = TypeVar("Result")
 
 CHUNK = 1 << 16  # items; a few arrays of this length fit the processor's cache
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_THREADS = min(2, _CORES)  # each further one would hold its own temporaries
 
 
 def in_threads(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
-    """`map`, for work that NumPy or Arrow does outside the interpreter's lock."""
+    """`map`, with every other piece done in a second thread. NumPy and Arrow let both run at once."""
     listed = list(pieces)
-    if min(len(listed), _THREADS) < 2:
+    if len(listed) < 2 or _CORES < 2:
         yield from map(work, listed)
-    else:
-        with ThreadPoolExecutor(_THREADS) as pool:
-            yield from pool.map(work, listed)
+        return
+    with ThreadPoolExecutor(1) as other_thread:
+        theirs = other_thread.map(work, listed[1::2])
+        yield from (next(theirs) if at % 2 else work(piece) for at, piece in enumerate(listed))
 
 
-def shares(length: int, least: int, most: int) -> list[slice]:
-    """Equal parts of at most `most` items, as many for each thread. Under `least` items, or none, make one part."""
-    parts = 1 if length < least else _THREADS * math.ceil(length / most / _THREADS)
+def shares(length: int, most: int) -> list[slice]:
+    """Equal parts of at most `most` items: one if that will do, and otherwise an even number."""
+    parts = 1 if length <= most else 2 * math.ceil(length / most / 2)
     return [slice(length * part // parts, length * (part + 1) // parts) for part in range(parts)]
 
 
 def by_chunks(length: int, dtype: DTypeLike, values_at: Callable[[slice], NDArray[Any]]) -> NDArray[Any]:
     """The array that `values_at(slice(0, length))` would give."""
+    if length <= CHUNK:
+        return values_at(slice(0, length)).astype(dtype, copy=False)
     values = np.empty(length, dtype)
 
     def fill(chunk: slice) -> None:
         values[chunk] = values_at(chunk)
 
-    list(in_threads(fill, shares(length, CHUNK // 2, CHUNK)))
+    list(in_threads(fill, shares(length, CHUNK)))
     return values

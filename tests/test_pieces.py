@@ -31,12 +31,14 @@ def answers(unit, order, markers):
 @pytest.mark.parametrize(("unit", "order"), [("char", 4), ("char", 10), ("word", 2), ("whitespace", 6), ("subword", 5)])
 def test_the_size_of_the_pieces_changes_nothing(monkeypatch, unit, order, markers):
     expected, shares = answers(unit, order, markers), parallel.shares
-    monkeypatch.setattr(parallel, "_THREADS", 2)
-    monkeypatch.setattr(searching, "_FEWEST_FOR_BITMAP", 0)
+    monkeypatch.setattr(parallel, "_CORES", 2)
+    monkeypatch.setattr("lm.text.encoded.BATCH", 7)
+    monkeypatch.setattr("lm.text.cutting._SHORT", 0)
+    monkeypatch.setattr(searching, "_MANY", 0)
     monkeypatch.setattr("lm.ngram.index.counting._SMALL_TOKEN_BITS", 7)
     for module in [module for name, module in sys.modules.items() if name.startswith("lm.")]:
         if hasattr(module, "shares"):
-            monkeypatch.setattr(module, "shares", lambda length, least, most: shares(length, 2, length // 5 + 1))
+            monkeypatch.setattr(module, "shares", lambda length, most: shares(length, length // 5 + 1))
         if hasattr(module, "CHUNK"):
             monkeypatch.setattr(module, "CHUNK", 50)
     assert answers(unit, order, markers) == expected

@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -8,6 +12,8 @@ from lm.spelling import spell, unspell
 from lm.text.tokens import UNITS
 from lm.text.vocabulary import Marker
 from lm.text.words import words_and_signs
+
+short_and_long = pytest.mark.parametrize("padding", [0, 3000])  # they are cut in different ways
 
 
 @pytest.mark.parametrize(
@@ -25,16 +31,20 @@ def test_tokens(tokeniser, text, tokens):
     assert tokeniser.tokens(text) == tokens
 
 
+@short_and_long
 @given(st.lists(st.text("ab \t\n\u2003é\x00", max_size=8), max_size=5))
-def test_whitespace_tokens_are_those_of_str_split(documents):
+def test_whitespace_tokens_are_those_of_str_split(padding, documents):
+    documents = [" " * padding, *documents]
     cut = lm.Tokeniser("whitespace").cut(documents)
     assert [cut.types[code] for code in cut.codes] == [token for document in documents for token in document.split()]
     assert cut.lengths.tolist() == [len(document.split()) for document in documents]
     assert cut.types == sorted(set(cut.types))
 
 
+@short_and_long
 @given(st.lists(st.text("a1_'’,-\u0301\u0600é猫 \n\t\x00", max_size=10), max_size=4))
-def test_words_are_those_of_each_piece_on_its_own(documents):
+def test_words_are_those_of_each_piece_on_its_own(padding, documents):
+    documents = [" " * padding, *documents]
     cut = UNITS["word"].cut(documents)
     expected = [[word for piece in each.split() for word in words_and_signs(piece)] for each in documents]
     assert [cut.types[code] for code in cut.codes] == [word for each in expected for word in each]
@@ -73,4 +83,13 @@ def test_spelling_is_reversible_and_free_of_whitespace(token):
 def test_whitespace_at_the_very_end_is_no_token_whatever_was_in_memory_before(unit):
     for length in range(1, 200):
         pa.array([b"\x80" * 256] * 4, pa.large_binary())  # freed at once, for the next array to reuse
-        assert lm.Tokeniser(unit).tokens("a" * length + " b ") == ["a" * length, "b"]
+        assert lm.Tokeniser(unit).tokens(" " * 3000 + "a" * length + " b ") == ["a" * length, "b"]
+
+
+def test_fitting_and_scoring_do_not_wait_for_pandas():
+    script = """
+import sys, lm
+for unit in ("char", "word", "whitespace", "subword"):
+    lm.fit(["a b, c"] * 999, unit).score(["b  d"] * 999)
+print("pandas" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent.parent).strip() == b"False"

@@ -142,7 +142,8 @@ class Events:
             for matched, (grams, times) in zip(self.matched, self.scored, strict=True)
             for chunk in chunks(len(times), CHUNK)
         ]
-        pairs, times = tally(*map(np.concatenate, zip(*in_threads(tallied, pieces), strict=True)))
+        tallies = in_threads(tallied, pieces) if len(pieces) > self.order else map(tallied, pieces)
+        pairs, times = tally(*map(np.concatenate, zip(*tallies, strict=True)))
         return pairs >> bits, pairs & ((1 << bits) - 1), times
 
     @remembered

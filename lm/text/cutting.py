@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm.arrays import Flags, Ints, chunks, ranges, sum_between
+from lm.arrays import Flags, Ints, chunks, edges_of, ranges, sum_between
 from lm.parallel import CHUNK, by_chunks, in_threads, shares
+from lm.text.arrow import numbers, strings, utf8
 from lm.text.words import sure_edges, words_and_signs
 
-_FEWEST_TO_SHARE, _LARGEST_BATCH = 1000, 1 << 15  # documents
+BATCH = 1 << 15  # documents
+_SHORT = 2000  # bytes; fewer are quicker to cut one by one
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Pieces:
     @classmethod
     def of(cls, pieces: pa.Array, edges: Ints) -> "Pieces":
         encoded = pieces.dictionary_encode()
-        return cls(encoded.dictionary, encoded.indices.to_numpy(), edges)
+        return cls(encoded.dictionary, numbers(encoded.indices), edges)
 
 
 def cut_into_characters(documents: list[str]) -> Tokens:
@@ -44,9 +46,7 @@ def cut_into_characters(documents: list[str]) -> Tokens:
     def points(chunk: slice) -> Ints:
         return np.frombuffer(text[chunk].encode("utf-32-le"), dtype=np.uint32)
 
-    found = in_threads(
-        lambda chunk: np.flatnonzero(np.bincount(points(chunk)) > 0), shares(len(text), CHUNK, 2 * CHUNK)
-    )
+    found = in_threads(lambda chunk: np.flatnonzero(np.bincount(points(chunk)) > 0), shares(len(text), 2 * CHUNK))
     alphabet = np.unique(np.concatenate(list(found)))
     code_of = np.zeros(alphabet.max(initial=0) + 1, dtype=np.min_scalar_type(len(alphabet)))
     code_of[alphabet] = np.arange(len(alphabet))
@@ -56,16 +56,32 @@ def cut_into_characters(documents: list[str]) -> Tokens:
 
 
 def cut_at_whitespace(documents: list[str]) -> Tokens:
+    if _are_short(documents):
+        return _listed([each.split() for each in documents])
     return cut_by_pieces(documents, b" ", _gap_ends, lambda pieces: _with_sorted_types(_between_whitespace(pieces)))
 
 
 def cut_into_words(documents: list[str]) -> Tokens:
+    if _are_short(documents):
+        return _listed([[word for piece in each.split() for word in words_and_signs(piece)] for each in documents])
     return cut_by_pieces(
         documents,
         b" ",
         lambda text: _gap_ends(text) | sure_edges(text),
         lambda pieces: cut_each(_between_whitespace(pieces), words_and_signs),
     )
+
+
+def _are_short(documents: list[str]) -> bool:
+    """Encoding also refuses half of a surrogate pair, as it does for long ones."""
+    return all(size < _SHORT for size in accumulate(len(each[:_SHORT].encode()) + 1 for each in documents))
+
+
+def _listed(documents: list[list[str]]) -> Tokens:
+    tokens = list(chain.from_iterable(documents))
+    code_of = {token: code for code, token in enumerate(sorted(set(tokens)))}
+    codes = np.array([code_of[token] for token in tokens], dtype=np.int32)
+    return Tokens(list(code_of), codes, np.array(list(map(len, documents)), dtype=np.int64))
 
 
 def cut_by_pieces(
@@ -75,8 +91,9 @@ def cut_by_pieces(
 
     `end` is added to each document's UTF-8, and `edges_within` flags the neighbouring bytes to break between.
     """
-    slices = shares(len(documents), _FEWEST_TO_SHARE, _LARGEST_BATCH)
-    batches = list(in_threads(lambda batch: _pieces(documents[batch], end, edges_within), slices))
+    batches = list(
+        in_threads(lambda batch: _pieces(documents[batch], end, edges_within), shares(len(documents), BATCH))
+    )
     tokens = replaced(batches, cut_distinct(pa.concat_arrays([each.distinct for each in batches])))
     if len(tokens.codes) > 1 << 19:  # Arrow would hold on to memory that counting needs
         del batches
@@ -85,8 +102,9 @@ def cut_by_pieces(
 
 
 def cut_each(pieces: Pieces, cut_piece: Callable[[str], list[str]]) -> Tokens:
-    parts = pa.array(map(cut_piece, pieces.distinct.to_pylist()), pa.list_(pa.large_string()))
-    return replaced([pieces], _with_sorted_types(Pieces.of(parts.flatten(), parts.offsets.to_numpy())))
+    parts = list(map(cut_piece, pieces.distinct.to_pylist()))
+    edges = edges_of(np.fromiter(map(len, parts), np.int64, len(parts)))
+    return replaced([pieces], _with_sorted_types(Pieces.of(strings(*utf8(chain.from_iterable(parts))), edges)))
 
 
 def replaced(batches: list[Pieces], cut: Tokens) -> Tokens:
@@ -108,21 +126,18 @@ def replaced(batches: list[Pieces], cut: Tokens) -> Tokens:
 def _with_sorted_types(pieces: Pieces) -> Tokens:
     order = pc.sort_indices(pieces.distinct)
     rank = np.empty(len(order), dtype=np.int32)
-    rank[order.to_numpy()] = np.arange(len(order))
+    rank[numbers(order)] = np.arange(len(order))
     return Tokens(pieces.distinct.take(order).to_pylist(), rank.take(pieces.codes), np.diff(pieces.edges))
 
 
 def _pieces(documents: list[str], end: bytes, edges_within: Callable[[Ints], Flags]) -> Pieces:
-    encoded = list(map(str.encode, documents))
-    text = end.join([*encoded, b""])
-    document_edges = np.append(0, (np.fromiter(map(len, encoded), np.int64, len(encoded)) + len(end)).cumsum())
+    text, document_edges = utf8(documents, end)
     is_edge = np.empty(len(text) + 1, dtype=bool)
     for chunk in chunks(len(text) - 1, 4 * CHUNK):
         is_edge[1:][chunk] = edges_within(np.frombuffer(text, np.uint8)[chunk.start : chunk.stop + 1])
     is_edge[document_edges] = True
     edges = np.flatnonzero(is_edge)
-    pieces = pa.LargeStringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), pa.py_buffer(text))
-    return Pieces.of(pieces, edges.searchsorted(document_edges))
+    return Pieces.of(strings(text, edges), edges.searchsorted(document_edges))
 
 
 def _gap_ends(text: Ints) -> Flags:
@@ -134,7 +149,7 @@ def _gap_ends(text: Ints) -> Flags:
 def _between_whitespace(texts: pa.Array) -> Pieces:
     """What `str.split` makes of each text."""
     # Arrow looks one character past a string that ends in whitespace, so the last one needs something after it.
-    parts = pc.utf8_split_whitespace(pa.concat_arrays([texts, pa.array(["."], texts.type)])[:-1])
+    parts = pc.utf8_split_whitespace(pa.concat_arrays([texts, strings(*utf8("."))])[:-1])
     pieces = parts.flatten()
-    is_filled = pc.binary_length(pieces).to_numpy() > 0  # outer whitespace leaves empty pieces
-    return Pieces.of(pieces.filter(is_filled), np.append(0, is_filled.cumsum())[parts.offsets.to_numpy()])
+    is_filled = pc.binary_length(pieces).cast(pa.bool_())  # outer whitespace leaves empty pieces
+    return Pieces.of(pieces.filter(is_filled), edges_of(numbers(is_filled.cast(pa.int8())))[numbers(parts.offsets)])

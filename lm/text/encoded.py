@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lm.arrays import Ints, chunks
+from lm.arrays import Ints, chunks, edges_of
 from lm.errors import InputError, require_documents
 from lm.memo import remembered
-from lm.text.cutting import Tokens
+from lm.text.cutting import BATCH, Tokens
 from lm.text.tokens import Tokeniser
 from lm.text.vocabulary import Context, Vocabulary
 
@@ -35,18 +35,28 @@ class Text:
         self.documents, self.vocab = list(documents) if tokens else require_documents(documents), vocab
         tokens = tokens or vocab.tokeniser.cut(self.documents)
         self._extras = 1 + vocab.markers  # ids that a document has beside its tokens
-        self.edges = np.append(0, np.cumsum(tokens.lengths + self._extras))  # where each document starts, then the end
+        self.edges = edges_of(tokens.lengths + self._extras)  # where each document starts, then the end
 
         id_of_code = vocab.ids(tokens.types)
         self.ids = np.empty(self.edges[-1], dtype=id_of_code.dtype)
-        is_token = np.ones(len(self.ids), dtype=bool)
-        self.ids[self.edges[:-1]], is_token[self.edges[:-1]] = vocab.bos, False
-        if vocab.eos is not None:
-            self.ids[self.edges[1:] - 1], is_token[self.edges[1:] - 1] = vocab.eos, False
-        self.ids[is_token] = tokens.codes if tokens.types is vocab.types else id_of_code[tokens.codes]
+        for batch in chunks(len(self.documents), BATCH):
+            first, stop = (self.edges[at] - at * self._extras for at in (batch.start, batch.stop))
+            codes = tokens.codes[first:stop]
+            self._fill(
+                self.edges[batch.start : batch.stop + 1], codes if tokens.types is vocab.types else id_of_code[codes]
+            )
 
         self.token_count = len(tokens.codes)
         self.event_count = len(self.ids) - len(self.documents)
+
+    def _fill(self, edges: Ints, token_ids: Ints) -> None:
+        """Write the documents between some edges: their markers, and their tokens in the places that are left."""
+        ids, edges = self.ids[edges[0] : edges[-1]], edges - edges[0]
+        is_token = np.ones(len(ids), dtype=bool)
+        ids[edges[:-1]], is_token[edges[:-1]] = self.vocab.bos, False
+        if self.vocab.eos is not None:
+            ids[edges[1:] - 1], is_token[edges[1:] - 1] = self.vocab.eos, False
+        ids[is_token] = token_ids
 
     @classmethod
     def for_training(

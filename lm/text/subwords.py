@@ -18,7 +18,8 @@ import pyarrow as pa
 import regex
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
-from lm.arrays import Flags, Ints, chunks
+from lm.arrays import Flags, Ints, chunks, edges_of
+from lm.text.arrow import strings, utf8
 from lm.text.cutting import Pieces, Tokens, cut_by_pieces, cut_each, replaced
 from lm.text.splitting import in_passages
 from lm.text.units import Unit
@@ -110,8 +111,8 @@ class Subwords(ByteTokens):
         )
         stretch_ends = np.cumsum([len(each) - 1 for each in written], dtype=np.int64)
         lengths = np.diff(self._byte_counts[codes].cumsum().searchsorted(stretch_ends, "right"), prepend=0)
-        edges = np.append(0, stretches.lengths.cumsum())
-        return replaced([Pieces(pa.array(stretches.types), stretches.codes, edges)], Tokens(self.types, codes, lengths))
+        pieces = Pieces(strings(*utf8(stretches.types)), stretches.codes, edges_of(stretches.lengths))
+        return replaced([pieces], Tokens(self.types, codes, lengths))
 
     @cached_property
     def ranks(self) -> dict[str, int]:

@@ -60,9 +60,11 @@ class Level:
 
     def followers(self, contexts: Ints) -> tuple[Ints, Ints]:
         """Where the n-grams that extend each context start, and how many they are."""
-        first_keys = self.pack(contexts, 0)
-        starts = self.keys.searchsorted(first_keys)
-        return starts, self.keys.searchsorted(first_keys + (1 << self.token_bits)) - starts
+        starts, stops = np.zeros((2, len(contexts)), dtype=np.int64)
+        seen = np.flatnonzero(contexts != MISSING)
+        first_keys = self.pack(contexts[seen], 0)
+        starts[seen], stops[seen] = (self.keys.searchsorted(first_keys + (at << self.token_bits)) for at in (0, 1))
+        return starts, stops - starts
 
 
 def key_type(context_count: int, token_bits: int) -> type[np.signedinteger]:

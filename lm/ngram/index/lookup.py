@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from lm.arrays import MISSING, Ints, narrowed, ranges, sum_between
+from lm.arrays import MISSING, Ints, edges_of, narrowed, ranges, sum_between
 from lm.memo import remembered
 from lm.ngram.evidence import Evidence
 from lm.ngram.index.counts import Counts
@@ -113,7 +113,7 @@ class Match:
     def _counts(self, order: int, adjusted: bool) -> tuple[Ints, list[Ints]]:
         level, counts = self.training.level(order), self.training.counts_at(order, adjusted)
         context_count = len(self.asked.level(order - 1)) if order > 1 else 1
-        stretches = shares(context_count, CHUNK // 4, CHUNK)
+        stretches = shares(context_count, CHUNK)
         if self.asked is self.training:
             count, pieces = counts, in_threads(partial(_summarise_stretch, level, counts), stretches)
         else:
@@ -137,5 +137,5 @@ def _summarise_some(level: Level, counts: Ints, contexts: Ints) -> list[Ints]:
 
 def _summarise(counts: Ints, lengths: Ints) -> list[Ints]:
     """For rows of follower counts end to end: each one's sum, and how many are above 0, equal to 1 and equal to 2."""
-    edges = np.append(0, lengths.cumsum())
+    edges = edges_of(lengths)
     return [narrowed(sum_between(values, edges)) for values in (counts, counts > 0, counts == 1, counts == 2)]

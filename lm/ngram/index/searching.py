@@ -8,7 +8,7 @@ from lm.arrays import MISSING, Ints, chunks, sort_together
 from lm.ngram.index.levels import Level
 from lm.parallel import CHUNK, by_chunks
 
-_FEWEST_FOR_BITMAP = 2000  # n-grams wanted
+_MANY = 2000  # n-grams wanted
 
 
 def find(level: Level, contexts: Ints, tokens: Ints) -> Ints:
@@ -16,20 +16,24 @@ def find(level: Level, contexts: Ints, tokens: Ints) -> Ints:
     if not len(level):
         return np.full(len(tokens), MISSING, dtype=np.int32)
     bitmap_cost = len(level) + int(level.keys[-1]) // 64
-    is_worth_bitmap = len(tokens) >= max(_FEWEST_FOR_BITMAP, bitmap_cost // 8)
+    is_worth_bitmap = len(tokens) >= max(_MANY, bitmap_cost // 8)
     search = _by_bitmap(level.keys) if is_worth_bitmap else _by_bisection(level.keys)
     return by_chunks(len(tokens), np.int32, lambda chunk: search(level.pack(contexts[chunk], tokens[chunk])))
 
 
 def _by_bisection(keys: Ints) -> Callable[[Ints], Ints]:
-    """Several times quicker for keys that are wanted in order, so they are sorted first."""
+    def bisect(wanted: Ints) -> Ints:
+        indices = keys.searchsorted(wanted)
+        indices[keys.take(indices, mode="clip") != wanted] = MISSING
+        return indices
 
     def search(wanted: Ints) -> Ints:
-        places = np.flatnonzero(wanted >= 0)
+        """Many keys are found several times faster in order."""
+        if len(wanted) < _MANY:
+            return bisect(wanted)
+        places, found = np.flatnonzero(wanted >= 0), np.full(len(wanted), MISSING, dtype=np.int32)
         ordered, places = sort_together(wanted[places].astype(np.int64, copy=False), places)
-        indices = keys.searchsorted(ordered.astype(keys.dtype, copy=False))
-        found = np.full(len(wanted), MISSING, dtype=np.int32)
-        found[places] = np.where(keys.take(indices, mode="clip") == ordered, indices, MISSING)
+        found[places] = bisect(ordered.astype(keys.dtype, copy=False))
         return found
 
     return search

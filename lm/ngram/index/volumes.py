@@ -19,7 +19,7 @@ _SAMPLE = 4000  # tokens
 def first_tokens(ids: Ints, boundary: int, per_volume: int) -> list[range]:
     """All ids, in ranges that occur about equally often."""
     sample = np.sort(ids[:: len(ids) // _SAMPLE + 1])
-    parts = np.array_split(sample, min(len(shares(len(ids), CHUNK // 2, per_volume)), _MOST_VOLUMES))
+    parts = np.array_split(sample, min(len(shares(len(ids), per_volume)), _MOST_VOLUMES))
     return [range(*edges) for edges in pairwise(sorted({0, *(int(part[0]) for part in parts[1:]), boundary + 1}))]
 
 

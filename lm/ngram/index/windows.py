@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lm.arrays import KEY_BITS, MISSING, Ints, chunks, narrowed, run_edges, sort_together, tally
+from lm.arrays import KEY_BITS, MISSING, Ints, chunks, edges_of, narrowed, run_edges, sort_together, tally
 from lm.ngram.index.levels import EMPTY_CONTEXT, Level, key_type
 from lm.ngram.index.volumes import first_tokens, joined, places_of, tokens_at
 from lm.parallel import CHUNK, in_threads, shares
@@ -14,7 +14,7 @@ _PER_VOLUME = 1 << 19  # tokens
 
 def count_by_sliding(ids: Ints, boundary: int, order: int) -> list[Level]:
     """For when a whole n-gram fits one window: tally each stretch of the text, and add the tallies up."""
-    bits, stretches = boundary.bit_length(), shares(len(ids), CHUNK, 1 << _STRETCH_BITS)
+    bits, stretches = boundary.bit_length(), shares(len(ids), 1 << _STRETCH_BITS)
     tallies = list(in_threads(lambda stretch: _tally_windows(ids, stretch, boundary, order), stretches))
 
     def volume(first: range) -> list[Level]:
@@ -23,7 +23,7 @@ def count_by_sliding(ids: Ints, boundary: int, order: int) -> list[Level]:
         parts = [(windows[span], times[span]) for (windows, times), span in zip(tallies, spans, strict=True)]
         windows, times = tally(*map(np.concatenate, zip(*parts, strict=True)))
         levels: list[Level] = []
-        _unpack(windows, np.append(0, times.cumsum()), order, boundary, levels)
+        _unpack(windows, edges_of(times), order, boundary, levels)
         return levels
 
     parts = list(in_threads(volume, first_tokens(ids, boundary, _PER_VOLUME)))
