@@ -24,6 +24,7 @@ def answers(unit, order, markers):
         for text in (model.training, PARTS.test):
             score = model.using(smoothing=smoothing).score(text)
             found += [score.loss, score.token_losses.tolist()]
+            found += model.using(smoothing=smoothing).events(text).curve([smoothing]).tolist()
     return found
 
 
@@ -34,6 +35,7 @@ def test_the_size_of_the_pieces_changes_nothing(monkeypatch, unit, order, marker
     monkeypatch.setattr(parallel, "_CORES", 2)
     monkeypatch.setattr("lm.text.encoded.BATCH", 7)
     monkeypatch.setattr("lm.text.cutting._SHORT", 0)
+    monkeypatch.setattr("lm.ngram.events._MOST_SPREAD", 0)
     monkeypatch.setattr(searching, "_MANY", 0)
     monkeypatch.setattr("lm.ngram.index.counting._SMALL_TOKEN_BITS", 7)
     for module in [module for name, module in sys.modules.items() if name.startswith("lm.")]:

@@ -1,7 +1,7 @@
 """Score a text quickly: by its distinct n-grams, each looked up once and weighted by how often it occurs."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from lm.ngram.smoothing import Smoothing
 from lm.parallel import CHUNK, by_chunks, in_threads
 from lm.scoring import surprisal
 from lm.text.encoded import Text
+
+_MOST_SPREAD = 1 << 19  # events; for a curve over so few, all their evidence is held at once
 
 
 class LowerOrders(NamedTuple):
@@ -52,7 +54,7 @@ class Events:
     def evidence(self) -> list[Evidence]:
         """For every distinct n-gram, order by order. It is several times the size of what is kept."""
         return [
-            replace(each.evidence(), lower=self.grams.suffixes(each.order) if each.order > 1 else ...)
+            replace(each.at(slice(None)), lower=self.grams.suffixes(each.order) if each.order > 1 else ...)
             for each in self.matched
         ]
 
@@ -67,16 +69,16 @@ class Events:
         if smoothing.adjusts_counts != self._lookup.adjusted:
             raise InputError("Kneser-Ney reads other counts than the other methods. Look the events up with it.")
 
-    def _probabilities(self, smoothing: Smoothing, matched: Matched, below: Floats | None) -> Floats:
+    def _probabilities(self, smoothing: Smoothing, seen: Matched | Evidence, below: Floats | None) -> Floats:
         """One step of the recurrence, a chunk at a time."""
         size = self.vocab.size
-        suffixes = self.grams.suffixes(matched.order) if smoothing.interpolates else None
+        suffixes = self.grams.suffixes(seen.order) if smoothing.interpolates else None
 
         def blended(grams: slice) -> Floats:
             lower = 1 / size if below is None or suffixes is None else below.take(suffixes[grams])
-            return blend(smoothing, matched.evidence(grams), lower, size).probability
+            return blend(smoothing, seen.at(grams), lower, size).probability
 
-        return by_chunks(len(matched.count), float, blended)
+        return by_chunks(len(seen.count), float, blended)
 
     def _scored_at(self, order: int) -> tuple[Ints | slice, Ints]:
         """The n-grams of one order that are events, and how often. Below the top order they open a document."""
@@ -94,28 +96,34 @@ class Events:
         return grams, times[grams]
 
     def loss(self, smoothing: Smoothing) -> float:
+        return self._loss(smoothing, self.matched)
+
+    def curve(self, smoothings: Iterable[Smoothing]) -> Floats:
+        listed = list(smoothings)
+        is_worth_spreading = self.count <= _MOST_SPREAD and not all(each.reads_only_count_and_total for each in listed)
+        by_order = self.evidence() if is_worth_spreading else self.matched
+        return np.array([self._loss(smoothing, by_order) for smoothing in listed])
+
+    def _loss(self, smoothing: Smoothing, by_order: Sequence[Matched | Evidence]) -> float:
         self._require_loss(smoothing)
         if smoothing.reads_only_count_and_total:
             pairs, times = self._distinct_pairs()
             total = _summed_loss(blend(smoothing, pairs, 1 / self.vocab.size, self.vocab.size).probability, times)
         else:
-            total = self._loss_by_recurrence(smoothing)
+            total = self._loss_by_recurrence(smoothing, by_order)
         return math.inf if self.is_impossible else total / self.count
 
-    def _loss_by_recurrence(self, smoothing: Smoothing) -> float:
+    def _loss_by_recurrence(self, smoothing: Smoothing, by_order: Sequence[Matched | Evidence]) -> float:
         """Summed over the events. In a loop over rising orders, each goes on from where the last left off."""
         latest = self._shared.latest
         if latest is None or latest.smoothing != smoothing or latest.order >= self.order:
             latest = LowerOrders(smoothing)
         _, done, below, total = latest
-        for matched, (grams, times) in zip(self.matched[done:], self.scored[done:], strict=True):
+        for matched, (grams, times) in zip(by_order[done:], self.scored[done:], strict=True):
             self._shared.latest = LowerOrders(smoothing, matched.order - 1, below, total)
             below = self._probabilities(smoothing, matched, below)
             total += _summed_loss(below[grams], times)
         return total
-
-    def curve(self, smoothings: Iterable[Smoothing]) -> Floats:
-        return np.array([self.loss(smoothing) for smoothing in smoothings])
 
     def token_losses(self, smoothing: Smoothing) -> Floats:
         self._require_loss(smoothing)
@@ -134,7 +142,7 @@ class Events:
 
         def tallied(piece: tuple[Matched, Ints | slice, Ints]) -> tuple[Ints, Ints]:
             matched, grams, times = piece
-            seen = matched.evidence(grams)
+            seen = matched.at(grams)
             return tally(seen.total.astype(np.int64) << bits | other(seen), times)
 
         pieces = [
@@ -142,7 +150,7 @@ class Events:
             for matched, (grams, times) in zip(self.matched, self.scored, strict=True)
             for chunk in chunks(len(times), CHUNK)
         ]
-        tallies = in_threads(tallied, pieces) if len(pieces) > self.order else map(tallied, pieces)
+        tallies = in_threads(tallied, pieces) if self.count > CHUNK else map(tallied, pieces)
         pairs, times = tally(*map(np.concatenate, zip(*tallies, strict=True)))
         return pairs >> bits, pairs & ((1 << bits) - 1), times
 

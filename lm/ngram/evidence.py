@@ -21,6 +21,12 @@ class Evidence:
     count_of_counts: tuple[int, ...] = ()  # how many of this order's n-grams have c = 1 to 4 (Kneser-Ney only)
     lower: Ints | EllipsisType = ...  # where the order below holds each pair without its oldest token
 
+    def at(self, pairs: slice) -> "Evidence":
+        """Part of the evidence, where every array has an entry for each pair."""
+        arrays = (self.count, self.total, self.followers, self.seen_once, self.seen_twice)
+        count, total, followers, once, twice = (each[pairs] for each in arrays)
+        return Evidence(self.order, count, total, followers, once, twice, self.count_of_counts)
+
     @classmethod
     def of_rows(cls, counts: Ints, order: int = 1) -> "Evidence":
         """The evidence in complete rows of counts, with the tokens along the last axis."""

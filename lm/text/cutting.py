@@ -91,9 +91,8 @@ def cut_by_pieces(
 
     `end` is added to each document's UTF-8, and `edges_within` flags the neighbouring bytes to break between.
     """
-    batches = list(
-        in_threads(lambda batch: _pieces(documents[batch], end, edges_within), shares(len(documents), BATCH))
-    )
+    parts = shares(len(documents), BATCH)
+    batches = list(in_threads(lambda part: _pieces(documents[part], end, edges_within), parts))
     tokens = replaced(batches, cut_distinct(pa.concat_arrays([each.distinct for each in batches])))
     if len(tokens.codes) > 1 << 19:  # Arrow would hold on to memory that counting needs
         del batches
@@ -102,9 +101,13 @@ def cut_by_pieces(
 
 
 def cut_each(pieces: Pieces, cut_piece: Callable[[str], list[str]]) -> Tokens:
-    parts = list(map(cut_piece, pieces.distinct.to_pylist()))
-    edges = edges_of(np.fromiter(map(len, parts), np.int64, len(parts)))
-    return replaced([pieces], _with_sorted_types(Pieces.of(strings(*utf8(chain.from_iterable(parts))), edges)))
+    """Documents cut by calling `cut_piece` on each distinct piece."""
+    parts: list[str] = []
+    edges = [0]
+    for piece in pieces.distinct.to_pylist():
+        parts += cut_piece(piece)
+        edges.append(len(parts))
+    return replaced([pieces], _with_sorted_types(Pieces.of(strings(*utf8(parts)), np.array(edges))))
 
 
 def replaced(batches: list[Pieces], cut: Tokens) -> Tokens:

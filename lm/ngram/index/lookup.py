@@ -80,7 +80,7 @@ class Matched:
     summaries: Sequence[Ints]  # C, T, and how many followers have c = 1 and c = 2, for each context
     count_of_counts: tuple[int, ...]
 
-    def evidence(self, grams: Ints | slice = slice(None)) -> Evidence:
+    def at(self, grams: Ints | slice) -> Evidence:
         contexts = self.asked.contexts(grams).astype(np.intp, copy=False)
         total, followers, once, twice = (each.take(contexts).astype(np.int32, copy=False) for each in self.summaries)
         count = self.count[grams].astype(np.int32)
