@@ -126,13 +126,17 @@ class CellView {
   lines(lines) {
     return lines.map(({ spans, dir = "ltr" }) => {
       const line = Object.assign(element("p"), { dir });
-      for (const [text, style, tip, changes, tint] of spans) {
+      for (const [text, style, tip = this.content.tips?.[style], changes, tint] of spans) {
         const span = line.appendChild(element("span", style, text));
         if (tip) span.title = tip;
         if (tint) span.style.background = tint;
         if (!changes) continue;
         Object.assign(span, { role: "button", tabIndex: 0, onclick: () => this.panel.commit(changes) });
-        span.onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), span.click());
+        span.onkeydown = (event) => {
+          if (!["Enter", " "].includes(event.key)) return;
+          event.preventDefault();
+          span.click();
+        };
       }
       return line;
     });
