@@ -29,7 +29,7 @@ def plainly(model):
     return plain
 
 
-@pytest.mark.parametrize("method", [*METHODS, *EXTREMES, lm.StupidBackoff()], ids=repr)
+@pytest.mark.parametrize("method", [*METHODS, *EXTREMES, *map(lm.StupidBackoff, (0, 0.4, 1))], ids=repr)
 @settings(max_examples=120)
 @given(documents, orders, st.booleans(), st.booleans(), decodings, st.text("abz", max_size=3))
 def test_the_quick_sampler_writes_what_the_plain_one_does(method, documents, order, markers, unknown, decoding, prompt):
@@ -42,10 +42,17 @@ def test_the_quick_sampler_writes_what_the_plain_one_does(method, documents, ord
 @pytest.mark.parametrize("unit", ["word", "char"])
 def test_models_that_share_a_book_keep_their_rows_apart(corpora, unit):
     counted = lm.fit(lm.read_documents(corpora / "alice.txt"), unit)
-    for method in [*METHODS, lm.AddAlpha(0.001)]:
+    for method in [*METHODS, lm.AddAlpha(0.001), lm.StupidBackoff()]:
         for model in (counted.using(order=order, smoothing=method) for order in (1, 2, 4, 3)):
             for temperature in (0.05, 0.8, 3):
                 assert model.generate(1, temperature) == plainly(model).generate(1, temperature)
+
+
+def test_backoff_draws_true_where_a_follower_is_far_likelier_in_the_base():
+    followers = [chr(0x100 + number) for number in range(40)]
+    model = lm.fit(["a" * 500, "x", "xa", *(f"x{each}" for each in followers)], smoothing=lm.StupidBackoff(1))
+    for seed in range(20):
+        assert model.generate(seed, 0.05, 1, "x") == plainly(model).generate(seed, 0.05, 1, "x")
 
 
 @given(documents, orders, st.booleans())

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lm.arrays import Floats, Ints
+from lm.arrays import MISSING, Floats, Ints
 from lm.ngram.counted import CountedText
 from lm.ngram.evidence import Evidence
+from lm.ngram.followers import Followers
 from lm.ngram.model import NgramModel
 from lm.ngram.recurrence import blend, interpolate
 from lm.ngram.smoothing import AddAlpha, Smoothing
@@ -65,8 +66,8 @@ def components(by_order: list[Arithmetic]) -> list[Component]:
 def only_by_smoothing(counted: CountedText, context_length: int, sample: Sample) -> list[bool]:
     """For each token of a sample: did it never follow its context in training?"""
     ids, start = (*sample.history, *sample.ids), len(sample.history)
-    followers_of = counted.followers.of
-    return [not followers_of(ids[max(0, at - context_length) : at]).include(ids[at]) for at in range(start, len(ids))]
+    contexts = (ids[at - context_length if at > context_length else 0 : at] for at in range(start, len(ids)))
+    return [gram == MISSING for gram in map(Followers.gram_of, map(counted.followers.of, contexts), sample.ids)]
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,29 @@
 """The tokens that followed one context, as plain Python values: quicker than NumPy for one token at a time."""
 
-from array import array
 from bisect import bisect_left
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from lm.arrays import MISSING
 from lm.memo import Recent
 from lm.ngram.index.counts import Counts
 from lm.text.vocabulary import Context
 
-_FOLLOWER_BYTES, _ROW_BYTES = 8 << 20, 32 << 20  # kept for one text
+_FOLLOWER_BYTES, _ROW_BYTES = 16 << 20, 32 << 20  # kept for one text
 
 
 class Followers(NamedTuple):
-    tokens: Sequence[int]  # in vocabulary order
-    counts: Sequence[int]
-    grams: slice  # where they stand in their level
+    tokens: tuple[int, ...]  # in vocabulary order
+    counts: tuple[int, ...]
+    first_gram: int  # where they start in their level
 
-    def include(self, token: int) -> bool:
+    @property
+    def grams(self) -> slice:
+        return slice(self.first_gram, self.first_gram + len(self.tokens))
+
+    def gram_of(self, token: int) -> int:
+        """The index of the n-gram that ends with this token, or MISSING."""
         at = bisect_left(self.tokens, token)
-        return at < len(self.tokens) and self.tokens[at] == token
+        return self.first_gram + at if at < len(self.tokens) and self.tokens[at] == token else MISSING
 
 
 class FollowerFinder:
@@ -39,8 +43,11 @@ class FollowerFinder:
 
     def _look_up(self, context: Context) -> Followers:
         level = self._counts.level(len(context) + 1)
-        grams = level.followers_of(self._counts.index(context))
         if not context:  # <bos> opens documents, and follows nothing
             grams = slice(0, self._counts.openers(1).start)
-        tokens, counts = array("i", level.tokens(grams).tolist()), array("i", level.counts[grams].tolist())
-        return self._recent.keep(context, Followers(tokens, counts, grams), 500 + 8 * len(tokens))
+        elif len(context) > 1 and (start := self._recent.find(context[:-1])):  # saves a search in every level
+            grams = level.followers_of(start.gram_of(context[-1]))
+        else:
+            grams = level.followers_of(self._counts.index(context))
+        tokens, counts = tuple(level.tokens(grams).tolist()), tuple(level.counts.data[grams])
+        return self._recent.keep(context, Followers(tokens, counts, grams.start), 400 + 48 * len(tokens))

@@ -5,45 +5,66 @@ the shorter context. A temperature raises every probability to one power, which 
 the tempered base, scaled, with a gain at each follower, and its running sum is the base's plus the gains so far.
 """
 
-from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache, partial
 from itertools import accumulate
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from lm.arrays import Floats, Ints
-from lm.decoding import Decoding
+from lm.decoding import Decoding, land
 from lm.ngram.counted import CountedText
 from lm.ngram.evidence import Evidence
 from lm.ngram.index.lookup import Lookup
 from lm.ngram.recurrence import blend
-from lm.ngram.smoothing import AbsoluteDiscount, AddAlpha, JelinekMercer, KneserNey, Smoothing, WittenBell
+from lm.ngram.smoothing import (
+    AbsoluteDiscount,
+    AddAlpha,
+    JelinekMercer,
+    KneserNey,
+    Smoothing,
+    StupidBackoff,
+    WittenBell,
+)
 from lm.sampling import Sampler
 from lm.text.vocabulary import Context
 
 _TEMPERATURES = (0.05, 100)  # within these, no power of a count or of a row's peak leaves the range of a float
-_INTERPOLATING = (JelinekMercer, WittenBell, AbsoluteDiscount, KneserNey)  # these keep nothing of a count of 0
-_FEW = 8  # followers, whose gains are as quick to add up as to find again
+_INTERPOLATING = (JelinekMercer, WittenBell, AbsoluteDiscount, KneserNey, StupidBackoff)  # none keeps any of a 0 count
+_FEW = 24  # followers, whose gains are as quick to add up as to find again
+_MOST_CANCELLING = 1e4  # so that a row's edges are right to about twelve digits
+_ROWS_AT_HAND = 1024
 
 
 def quick_sampler(counted: CountedText, lookup: Lookup, smoothing: Smoothing, decoding: Decoding) -> Sampler | None:
-    """None where only the whole row will do."""
+    """None where only whole rows will do."""
     if decoding.cuts or not _TEMPERATURES[0] <= decoding.temperature <= _TEMPERATURES[1]:
         return None
+    power = 1 / float(decoding.temperature)
     if type(smoothing) is AddAlpha:
-        return _add_alpha_sampler(counted, float(smoothing.alpha), 1 / float(decoding.temperature))
+        return lru_cache(_ROWS_AT_HAND)(_add_alpha_sampler(counted, float(smoothing.alpha), power))
     if type(smoothing) in _INTERPOLATING:
-        return _InterpolatedRows(counted, lookup, smoothing, 1 / float(decoding.temperature)).sampler
+        return lru_cache(_ROWS_AT_HAND)(_InterpolatedRows(counted, lookup, smoothing, power).sampler)
     return None
 
 
 def _add_alpha_sampler(counted: CountedText, alpha: float, power: float) -> Sampler:
     """In any row, a token with count c weighs (c + alpha)^power."""
     size, base, followers_of, kept = counted.vocab.size, alpha**power, counted.followers.of, counted.followers.prepared
-    gain: Callable[[int], float] = cache(lambda count: (count + alpha) ** power - base)
+
+    def gain(count: Any) -> Any:
+        return (count + alpha) ** power - base
+
+    known_gain = cache(gain)
+
+    def many_gains(context: Context) -> Sequence[float]:
+        counts = counted.counts.level(len(context) + 1).counts[followers_of(context).grams]
+        gains = np.zeros(len(counts) + 1)
+        np.add.accumulate(gain(counts), out=gains[1:])
+        return kept.keep((context, alpha, power), gains.data, 500 + gains.nbytes)
 
     def row(context: Context) -> Callable[[float], int] | None:
         tokens, counts, _ = followers_of(context)
@@ -51,12 +72,11 @@ def _add_alpha_sampler(counted: CountedText, alpha: float, power: float) -> Samp
         if not tokens:
             return (lambda uniform: int(uniform * size)) if alpha else None
         if len(tokens) <= _FEW:
-            gains = [0.0, *accumulate(map(gain, counts))]
+            gains = [0.0, *accumulate(map(known_gain, counts))]
         else:
-            key, nbytes = (context, alpha, power), 300 + 8 * len(counts)
-            gains = kept.find(key) or kept.keep(key, array("d", [0.0, *accumulate(map(gain, counts))]), nbytes)
+            gains = kept.find((context, alpha, power)) or many_gains(context)
 
-        def land(uniform: float) -> int:
+        def token_at(uniform: float) -> int:
             target = uniform * (base * size + gains[-1])
             low, high = 0, len(tokens)
             while low < high:  # find the first follower whose stretch ends after the target
@@ -69,7 +89,7 @@ def _add_alpha_sampler(counted: CountedText, alpha: float, power: float) -> Samp
             past_gains = target - gains[low]
             return last if past_gains >= base * last else int(past_gains / base)
 
-        return land
+        return token_at
 
     return row
 
@@ -89,6 +109,7 @@ class _Tempered(NamedTuple):
     ends: Floats  # of each follower's stretch
     gains: Floats  # up to and including each follower
     total: float
+    largest_sum: float  # on the way to that total
     scale: float = 0.0
     base: "_Tempered | None" = None
 
@@ -116,7 +137,16 @@ class _InterpolatedRows:
     def sampler(self, context: Context) -> Callable[[float], int]:
         while not self._followers.of(context).tokens:
             context = context[1:]
-        return self._tempered(context).land
+        row = self._tempered(context)
+        if row.largest_sum > _MOST_CANCELLING * row.total:  # under backoff, a follower can lose what the base gave it
+            return partial(land, (self._whole(context) ** self._power).cumsum())
+        return row.land
+
+    def _whole(self, context: Context) -> Floats:
+        row = self._blended(context)
+        whole = row.share * self._whole(context[1:]) if context else np.zeros(self._size)
+        whole[row.tokens] = row.probabilities
+        return whole
 
     def _tempered(self, context: Context) -> _Tempered:
         key = (context, self._model, self._power)
@@ -134,11 +164,12 @@ class _InterpolatedRows:
         weights = probabilities**self._power
         if not context:
             ends = weights.cumsum()
-            return _Tempered(tokens, weights, ends, ends, ends.item(-1))
+            return _Tempered(tokens, weights, ends, ends, ends.item(-1), ends.item(-1))
         base, scale = self._tempered(context[1:]), share**self._power
         gains = np.add.accumulate(weights - scale * base.weights[places])
         ends = scale * base.ends[places] + gains
-        return _Tempered(tokens, weights, ends, gains, scale * base.total + gains.item(-1), scale, base)
+        total = scale * base.total + gains.item(-1)
+        return _Tempered(tokens, weights, ends, gains, total, max(total, scale * base.largest_sum), scale, base)
 
     def _blend(self, context: Context) -> _Blended:
         lookup, order, size = self._lookup, len(context) + 1, self._size
@@ -146,12 +177,15 @@ class _InterpolatedRows:
             everything = np.arange(size)
             unigram = blend(self._smoothing, lookup.row(context, size), 1 / size, size)
             return _Blended(everything, unigram.probability, everything, 0.0)
-        followers, base = self._followers.of(context), self._blended(context[1:])
-        tokens = np.asarray(followers.tokens)
+        grams, base = self._followers.of(context).grams, self._blended(context[1:])
+        tokens = lookup.counts.level(order).tokens(grams)
         places = base.tokens.searchsorted(tokens)
-        counts = lookup.counts.counts_at(order, lookup.adjusts(order))[followers.grams].astype(np.int64)
+        counts = lookup.counts.counts_at(order, lookup.adjusts(order))[grams].astype(np.int64)
         listed = counts.tolist()
         summary = (sum(listed), len(listed) - listed.count(0), listed.count(1), listed.count(2))
         seen = Evidence(order, counts, *summary, lookup.count_of_counts(order))  # type: ignore[arg-type]
         estimate = blend(self._smoothing, seen, base.probabilities[places], size)
-        return _Blended(tokens, estimate.probability, places, float(estimate.reserved / estimate.total))
+        others = estimate
+        if isinstance(estimate.reserved, np.ndarray):  # backoff reserves only for a count of 0
+            others = blend(self._smoothing, replace(seen, count=np.array(0)), 1.0, size)
+        return _Blended(tokens, estimate.probability, places, float(others.reserved / others.total))

@@ -148,7 +148,7 @@ BUYS = View(
     "What it buys",
     lambda experiment: Panel(
         "orders sliders / orders shares",
-        {"orders": Cell(samples, {"temperature"}, _NO_CONTROL), "shares": Cell(shares, ignores=_NO_CONTROL | THE_SEED)},
+        {"orders": Cell(samples, {"temperature"}), "shares": Cell(shares, ignores=_NO_CONTROL | THE_SEED)},
         [TEMPERATURE],
         columns="2fr 1fr",
     ),

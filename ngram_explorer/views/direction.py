@@ -8,7 +8,8 @@ _LETTERS, _OTHER_LETTERS = regex.compile(_LETTER), regex.compile(r"⟨\w+⟩(*SK
 
 
 def runs_from_the_right(text: str) -> bool:
-    return not text.isascii() and len(_LETTERS.findall(text)) > len(_OTHER_LETTERS.findall(text))
+    letters = 0 if text.isascii() else len(_LETTERS.findall(text))
+    return letters > 0 and letters > len(_OTHER_LETTERS.findall(text))
 
 
 def isolated(sentence: str) -> str:
