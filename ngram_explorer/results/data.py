@@ -25,7 +25,7 @@ from ngram_explorer.storage.sources import Source
 Part: TypeAlias = Literal["training", "validation", "test"]
 PARTS: tuple[Part, ...] = ("training", "validation", "test")
 MOST_LEARNED_TOKENS = 2000  # a learned model's time and memory grow with its vocabulary
-_SLOW_SECONDS = 0.004
+_SLOW_SECONDS = 0.02
 
 
 class MendableError(InputError):
