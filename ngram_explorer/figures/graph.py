@@ -26,9 +26,9 @@ def transition_graph(labels: Sequence[str], probabilities: Floats, seen: Flags) 
         line = {"color": MODEL if was_seen else tint(NEUTRAL, 0.45), "width": width}
         blank = {"type": "scatter", "mode": "lines", "x": [], "y": [], "hovertext": [], "hoverinfo": "text"}
         trace = traces.setdefault((width, was_seen), blank | {"line": line})
-        points = _arrow(places[source], places[target])
-        trace["x"] += [*(round(point.real, 3) for point in points), None]
-        trace["y"] += [*(round(point.imag, 3) for point in points), None]
+        points = np.round(_arrow(places[source], places[target]), 3)
+        trace["x"] += [*points.real.tolist(), None]
+        trace["y"] += [*points.imag.tolist(), None]
         trace["hovertext"] += [f"{literal(labels[source])} → {literal(labels[target])}: {number(p)}"] * (
             len(points) + 1
         )

@@ -126,10 +126,9 @@ def _cell_number(value: float) -> str:
 def _never_seen_dots(counts: Ints, corner: bool) -> Attributes:
     """One path for all the dots: hundreds of separate markers would slow a drag down."""
     shift, radius = 0.36 * corner, min(0.09, len(counts) / 330)
-    dots = (
-        f"M{x + shift:g},{y - shift - radius:.2f}V{y - shift + radius:.2f}"
-        for y, x in np.argwhere(counts == 0).tolist()
-    )
+    across = [f"M{x + shift:g}," for x in range(counts.shape[1])]
+    down = [f"{y - shift - radius:.2f}V{y - shift + radius:.2f}" for y in range(len(counts))]
+    dots = [across[x] + down[y] for y, x in np.argwhere(counts == 0).tolist()]
     return {"type": "path", "path": "".join(dots) or "M0,0", "line": {"color": NEUTRAL, "width": 2.5}}
 
 

@@ -132,7 +132,7 @@ def _sentence_panel(experiment: Experiment) -> Panel:
     if rival.is_beside(experiment, writes=False):
         cells = {"sentence": Cell(beside_transformer, THE_MODEL), "its_sentence": Cell(by_transformer)}
         return Panel("sliders / sentence / its_sentence", cells, sliders, rows="auto minmax(0, 1fr) minmax(0, 1fr)")
-    cells = {"sentence": Cell(coloured_sentence, THE_MODEL), "events": Cell(sentence_table, THE_MODEL, THE_WRITING)}
+    cells = {"sentence": Cell(coloured_sentence, THE_MODEL), "events": Cell(sentence_table, THE_MODEL)}
     return Panel("sentence sliders / sentence events", cells, sliders, columns="3fr 2fr")
 
 
