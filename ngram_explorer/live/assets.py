@@ -2,7 +2,10 @@
 
 import functools
 import gzip
+import hashlib
+import json
 import re
+from pathlib import Path
 
 from plotly.offline import get_plotlyjs
 from starlette.concurrency import run_in_threadpool
@@ -14,6 +17,25 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ngram_explorer import streamlit_patches
 
 _HEADERS = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+_PANEL_SCRIPTS = ("draw.js", "labels.js", "saving.js", "inside.js", "in_place.js", "slider.js", "frames.js", "panel.js")
+
+
+def read(*names: str) -> str:
+    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+
+
+@functools.cache
+def _compressed_panel() -> bytes:
+    styles = f'document.body.append(element("style", "", {json.dumps(read("panel.css"))}));'
+    return gzip.compress(f"{read(*_PANEL_SCRIPTS)}\n{styles}".encode(), mtime=0)
+
+
+def panel_address() -> str:
+    return f"live/panel.js?{hashlib.sha256(_compressed_panel()).hexdigest()[:12]}"
+
+
+def panel(request: Request) -> Response:
+    return Response(_compressed_panel(), media_type="text/javascript", headers=_HEADERS)
 
 
 @functools.cache

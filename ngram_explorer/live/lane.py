@@ -1,23 +1,26 @@
-"""Quick work, one piece at a time and in order of arrival. Python threads side by side only slow each other down."""
+"""Reruns and frames go one at a time, reruns first. Python threads side by side only slow each other down."""
 
 import asyncio
+import itertools
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from queue import SimpleQueue
+from contextlib import contextmanager
+from queue import PriorityQueue
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
+_FIRST, _SECOND = 0, 1
 
 
 class Lane:
-    """Work that outlasts `seconds` keeps its thread, and a new thread takes over the queue."""
+    """Work that outlasts `seconds` goes on beside the lane, so that it holds nobody up."""
 
-    def __init__(self, seconds: float = 0.15) -> None:
-        self._seconds = seconds
-        self._queue: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+    def __init__(self, seconds: float = 0.08) -> None:
+        self._seconds, self._tickets = seconds, itertools.count()
+        self._queue: PriorityQueue[tuple[int, int, Callable[[], Any], Future[Any]]] = PriorityQueue()
         self._thread: threading.Thread | None = None
         self._began = -math.inf  # the work in hand
 
@@ -26,22 +29,52 @@ class Lane:
         return self._queue.qsize()
 
     async def run(self, work: Callable[[], Value]) -> Value:
+        """For a request, which holds no thread while it waits."""
+        outcome = asyncio.wrap_future(self._add(_SECOND, work))
+        while not (await asyncio.wait([outcome], timeout=self._seconds))[0]:
+            self._keep_moving()
+        return outcome.result()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """For a rerun, which has a thread of its own."""
+        began, ended = threading.Event(), threading.Event()
+
+        def stand_aside() -> None:
+            began.set()
+            ended.wait(self._seconds)
+
+        self._add(_FIRST, stand_aside)
+        while not began.wait(self._seconds):
+            self._keep_moving()
+        try:
+            yield
+        finally:
+            ended.set()
+
+    def _add(self, rank: int, work: Callable[[], Value]) -> Future[Value]:
         outcome: Future[Value] = Future()
-        self._queue.put((work, outcome))
-        awaited = asyncio.wrap_future(outcome)
-        while not awaited.done():
-            if self.waiting and time.monotonic() - self._began > self._seconds:
-                self._thread, self._began = threading.Thread(target=self._serve, daemon=True), math.inf
-                self._thread.start()
-            await asyncio.wait([awaited], timeout=self._seconds / 2)
-        return awaited.result()
+        self._queue.put((rank, next(self._tickets), work, outcome))
+        self._keep_moving()
+        return outcome
+
+    def _keep_moving(self) -> None:
+        """Slow work keeps its thread, and a new one takes over the queue."""
+        if self.waiting and time.monotonic() - self._began > self._seconds:
+            self._began = math.inf
+            self._thread = thread = threading.Thread(target=self._serve, name="lane", daemon=True)
+            thread.start()
 
     def _serve(self) -> None:
         while self._thread is threading.current_thread():
             self._began = math.inf
-            work, outcome = self._queue.get()
+            *_, work, outcome = self._queue.get()
             self._began = time.monotonic()
             try:
                 outcome.set_result(work())
             except Exception as error:
                 outcome.set_exception(error)
+            del work, outcome
+
+
+LANE = Lane()

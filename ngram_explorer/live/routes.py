@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from functools import partial
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -15,7 +14,7 @@ from ngram_explorer.lessons.files import lesson_called
 from ngram_explorer.lessons.hand_in import hand_in
 from ngram_explorer.lessons.homework import Homework
 from ngram_explorer.live import assets, frames, incoming
-from ngram_explorer.live.lane import Lane
+from ngram_explorer.live.lane import LANE
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.rooms.catalogue import views_of
 from ngram_explorer.state import links
@@ -70,9 +69,9 @@ def _view(request: Request) -> View:
     raise InputError("There is no such view.")
 
 
-def _frames(lane: Lane, request: Request) -> Response:
+def _frames(request: Request) -> Response:
     moves, settings = frames.parsed(request.query_params.get("moves", "[{}]")), links.from_query(request.query_params)
-    reply = frames.reply(_view(request), settings, Visitor.of(request.cookies), moves, lane.waiting)
+    reply = frames.reply(_view(request), settings, Visitor.of(request.cookies), moves, LANE.waiting)
     return Response(reply, 200, _PRIVATE, "application/json")
 
 
@@ -108,13 +107,14 @@ def _attachment(name: str, content: str | bytes) -> Response:
 
 
 def routes(base: str) -> list[Route]:
-    prefix, lane = f"{base}/live", Lane()
+    prefix = f"{base}/live"
     return [
         Route(prefix + "/plotly.js", assets.plotly),
+        Route(prefix + "/panel.js", assets.panel),
         Route(prefix + "/upload", incoming.receive, methods=["POST"]),
         Route(prefix + "/export/{name}", _endpoint(_export)),
         Route(prefix + "/hand-in/{lesson}", _endpoint(_hand_in)),
         Route(prefix + "/room/corpus", _endpoint(_class_corpus)),
-        Route(prefix + "/{view}/frames", _endpoint(partial(_frames, lane), lane.run)),
+        Route(prefix + "/{view}/frames", _endpoint(_frames, LANE.run)),
         Route(prefix + "/{view}/{cell}.csv", _endpoint(_csv)),
     ]

@@ -37,7 +37,7 @@ app = st.App(main, routes=[Route("/probe", probe)], lifespan=server.lifespan)
 
 
 def test_the_allowed_streamlit_is_the_one_that_is_tested():
-    assert f"streamlit=={version('streamlit')} " in (ROOT / "requirements.txt").read_text()
+    assert f"streamlit[performance]=={version('streamlit')} " in (ROOT / "requirements.txt").read_text()
 
 
 def test_connections_send_without_delay(tmp_path):

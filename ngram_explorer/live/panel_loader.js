@@ -1,0 +1,12 @@
+// Streamlit sends a component's script with every rerun, so this one only names a file that the browser keeps.
+
+const loading = import(new URL("PANEL_ADDRESS", location.href));
+
+export default function (component) {
+  component.parentElement.ariaBusy = "true";
+  const mounted = loading.then((panel) => {
+    component.parentElement.ariaBusy = null;
+    return panel.default(component);
+  });
+  return () => mounted.then((remove) => remove());
+}
