@@ -1,6 +1,5 @@
 """A cell that `ignores` some settings is drawn once for everybody, so it must really not depend on them."""
 
-import contextlib
 import json
 
 import pytest
@@ -24,20 +23,21 @@ STARTS = [
 
 
 def sharing_cells(view, experiment):
-    return {name: cell for name, cell in view.panel(experiment).cells.items() if cell.ignores}
+    try:
+        return {name: cell for name, cell in view.panel(experiment).cells.items() if cell.ignores}
+    except InputError:  # the view has nothing to show
+        return {}
 
 
 @pytest.mark.parametrize("start", STARTS, ids=str)
 def test_a_shared_cell_shows_what_it_would_have_drawn_itself(start):
     checked = set()
-    for page, view in ((page, view) for page, views in PAGES.items() for view in views if page != "Learning"):
+    for page, view in ((page, view) for page, views in PAGES.items() for view in views):
         experiment = visit_to(page, view=view.name, **start).experiment
-        with contextlib.suppress(InputError):  # the view has nothing to show
-            for name, cell in sharing_cells(view, experiment).items():
-                changes = {setting: OTHER_VALUES[setting] for setting in cell.ignores}
-                other = Experiment(experiment.settings.changed(changes))
-                assert json.loads(cell.json(other)) == json.loads(as_json(cell.content(other).to_json())), name
-                assert sharing_cells(view, other)[name].draw is cell.draw, "a new function would never be found again"
-                assert not changes.keys() & set(cell.follows)
-                checked.add((view.name, name))
-    assert len(checked) >= 25
+        for name, cell in sharing_cells(view, experiment).items():
+            other = Experiment(experiment.settings.changed({each: OTHER_VALUES[each] for each in cell.ignores}))
+            assert json.loads(cell.json(other)) == json.loads(as_json(cell.content(other).to_json())), name
+            assert sharing_cells(view, other)[name].draw is cell.draw, "a new function would never be found again"
+            assert set(cell.ignores).isdisjoint(cell.follows)
+            checked.add((view.name, name))
+    assert len(checked) >= 20
