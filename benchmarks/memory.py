@@ -79,10 +79,10 @@ async def side_by_side(server: Server, title: str, page: str, queries: list[str]
 
 async def greedy(server: Server) -> None:
     for text in ("50mb.txt&unit=char", "distinct.txt"):
-        async with visit(server) as visitor:
+        async with visit(server, "greedy") as visitor:
             print(f"  {text} at order 2: {await visitor.open('', f'v=2&corpus=file:{text}'):.1f} s, {outcome(visitor)}")
         for page, view in PAGES:
-            async with visit(server) as visitor:
+            async with visit(server, "greedy") as visitor:
                 seconds = await visitor.open(page, f"{GREEDY}{text}&view={view}")
                 print(f"    order 10, /{page} {view}: {seconds:.1f} s, {outcome(visitor)}", flush=True)
 

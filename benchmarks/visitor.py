@@ -99,9 +99,9 @@ class Visitor:
 
 
 @asynccontextmanager
-async def visit(server: Server) -> AsyncIterator[Visitor]:
+async def visit(server: Server, name: str = "") -> AsyncIterator[Visitor]:
     address = server.url.replace("http", "ws", 1) + "/_stcore/stream"
-    cookie = f"{COOKIE}={secrets.token_urlsafe(24)}"
+    cookie = f"{COOKIE}={name.ljust(32, '-') if name else secrets.token_urlsafe(24)}"
     async with connect(
         address, additional_headers={"Cookie": cookie}, max_size=None, proxy=None, ping_interval=None, open_timeout=120
     ) as socket:

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from lm.effort import announce
+
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
@@ -19,12 +21,20 @@ _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else o
 def in_threads(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
     """`map`, with every other piece done in a second thread. NumPy and Arrow let both run at once."""
     listed = list(pieces)
+
+    def own(piece: Piece) -> Result:
+        announce()  # between pieces, work that nobody waits for can be stopped
+        return work(piece)
+
     if len(listed) < 2 or _CORES < 2:
-        yield from map(work, listed)
+        yield from map(own, listed)
         return
-    with ThreadPoolExecutor(1) as other_thread:
+    other_thread = ThreadPoolExecutor(1)
+    try:
         theirs = other_thread.map(work, listed[1::2])
-        yield from (next(theirs) if at % 2 else work(piece) for at, piece in enumerate(listed))
+        yield from (next(theirs) if at % 2 else own(piece) for at, piece in enumerate(listed))
+    finally:
+        other_thread.shutdown(cancel_futures=True)
 
 
 def shares(length: int, most: int) -> list[slice]:

@@ -70,7 +70,6 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     streamlit_patches.send_without_delay()
     _allow_many_connections()
     waiting.let_go_when_stopped()
-    sys.setswitchinterval(float(__import__("os").environ.get("SW", 0.005)))
     _warm_up()
     gc.freeze()  # spare every later collection a walk through the imported modules
     opening.open_browser()

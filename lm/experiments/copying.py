@@ -8,6 +8,7 @@ from operator import eq, itemgetter
 import numpy as np
 
 from lm.arrays import MISSING, Ints, chunks
+from lm.effort import announce
 from lm.model import Model
 from lm.sampling import ENDED, Sample
 from lm.seeds import numbered_seed
@@ -33,6 +34,7 @@ class CopyFinder:
         self.shortest = self._unit.shortest_copy
         self._position_mask = np.uint64((1 << len(training.ids).bit_length()) - 1)
         self._mixers = np.full(self.shortest, _MIXER).cumprod()
+        announce(12 * len(training.ids) + 32 * len(training.documents))
         self._index = self._hashes(training.ids)
         self._index |= np.arange(len(self._index), dtype=np.uint32)
         self._index.sort()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lm.arrays import Floats, Ints, chunks, tally
+from lm.effort import announce
 from lm.errors import InputError
 from lm.memo import remembered
 from lm.ngram.evidence import Evidence
@@ -50,9 +51,11 @@ class Events:
         self.order, self.grams, self._lookup, self._shared = lookup.order, shared.match.asked, lookup, shared
         self.matched = shared.match.by_order(lookup)
         self.scored = [self._scored_at(order) for order in range(1, self.order + 1)]
+        self._gram_count = sum(len(each.count) for each in self.matched)
 
     def evidence(self) -> list[Evidence]:
         """For every distinct n-gram, order by order. It is several times the size of what is kept."""
+        announce(self._gram_count * 100)  # with what is worked out from it
         return [
             replace(each.at(slice(None)), lower=self.grams.suffixes(each.order) if each.order > 1 else ...)
             for each in self.matched
@@ -73,6 +76,7 @@ class Events:
         """One step of the recurrence, a chunk at a time."""
         size = self.vocab.size
         suffixes = self.grams.suffixes(seen.order) if smoothing.interpolates else None
+        announce(len(seen.count) * 20)
 
         def blended(grams: slice) -> Floats:
             lower = 1 / size if below is None or suffixes is None else below.take(suffixes[grams])
@@ -128,6 +132,7 @@ class Events:
     def token_losses(self, smoothing: Smoothing) -> Floats:
         self._require_loss(smoothing)
         ids, by_order = self.grams.ids, list[Floats]()
+        announce(len(ids) * 40 + self._gram_count * 20)
         for matched in self.matched:
             by_order.append(self._probabilities(smoothing, matched, by_order[-1] if by_order else None))
         is_event = ids != self.vocab.bos

@@ -6,6 +6,7 @@ from itertools import chain, groupby, pairwise
 import regex
 
 from lm.arrays import chunks
+from lm.effort import announce
 from lm.reading.layout import UNSPACED, WRAP_WIDTHS, Layout, judge_layout, width
 from lm.reading.results import Findings, counted
 from lm.reading.sentences import ends_sentence, split_sentences
@@ -21,6 +22,7 @@ def cut(lines: list[str], by: str | None, found: Findings) -> tuple[list[str], s
     if by == "file":
         return _filled(["\n".join(lines)]), by
 
+    announce(lambda: 4 * sum(map(len, lines)) + 50 * len(lines))
     layout, notes, join_lines = judge_layout(lines), found.notes, found.options.join_lines
     if by is None:
         by = "sentence" if layout.prose else "line"

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
+from lm.effort import announce
 from lm.errors import InputError
 from lm.reading.formats import format_of
 from lm.reading.isolation import isolated
@@ -76,6 +77,7 @@ def _with_unit(reading: Reading) -> Reading:
 
 def _read_file(data: bytes, name: str, options: ReadOptions) -> Reading:
     kind = format_of(data, name)
+    announce(lambda: 6 * len(data) + 70 * data.count(b"\n"))
     arguments = kind.read, data, Findings(name, options)
     return isolated(_read, *arguments) if kind.isolated else _read(*arguments)
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm.arrays import Flags, Ints, chunks, edges_of, ranges, sum_between
+from lm.effort import announce
 from lm.parallel import CHUNK, by_chunks, in_threads, shares
 from lm.text.arrow import numbers, strings, utf8
 from lm.text.words import sure_edges, words_and_signs
@@ -93,6 +94,7 @@ def cut_by_pieces(
     """
     parts = shares(len(documents), BATCH)
     batches = list(in_threads(lambda part: _pieces(documents[part], end, edges_within), parts))
+    announce(150 * sum(len(each.distinct) for each in batches))
     tokens = replaced(batches, cut_distinct(pa.concat_arrays([each.distinct for each in batches])))
     if len(tokens.codes) > 1 << 19:  # Arrow would hold on to memory that counting needs
         del batches
@@ -102,6 +104,7 @@ def cut_by_pieces(
 
 def cut_each(pieces: Pieces, cut_piece: Callable[[str], list[str]]) -> Tokens:
     """Documents cut by calling `cut_piece` on each distinct piece."""
+    announce(max(400 * len(pieces.distinct), 60 * pieces.distinct.nbytes))
     parts: list[str] = []
     edges = [0]
     for piece in pieces.distinct.to_pylist():

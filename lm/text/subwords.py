@@ -19,6 +19,7 @@ import regex
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from lm.arrays import Flags, Ints, chunks, edges_of
+from lm.effort import announce
 from lm.text.arrow import strings, utf8
 from lm.text.cutting import Pieces, Tokens, cut_by_pieces, cut_each, replaced
 from lm.text.splitting import in_passages
@@ -94,6 +95,7 @@ class Subwords(ByteTokens):
         )
         learner = _tokenizer(models.BPE())
         stretches = _stretches(in_passages(documents, _PASSAGE, may_end=r"(?<=\S)(?= )"))
+        announce(lambda: 90 * sum(map(len, stretches.types)))
         learner.train_from_iterator(_listed_for_learning(stretches), trainer)
         return Subwords([(left, right) for left, right in json.loads(learner.to_str())["model"]["merges"]])
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+from lm.effort import announce
 from lm.errors import InputError, require_number, require_switches, require_text
 from lm.memo import Recent, remembered
 from lm.text.apostrophes import Apostrophes, MixedApostrophes
@@ -85,6 +86,7 @@ class Tokeniser:
         return cleaned
 
     def _clean(self, documents: Sequence[str], habits: Habits) -> list[str]:
+        announce(lambda: (8 if self.by_characters else 15) * sum(map(len, documents)) + 60 * len(documents))
         keeps_spaces = self.rules.keeps_spaces
         if not keeps_spaces:
             documents = [drop_italics(each, habits.italics) if "_" in each else each for each in documents]

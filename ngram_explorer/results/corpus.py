@@ -7,6 +7,7 @@ from itertools import accumulate
 from lm.errors import InputError
 from lm.reading import MAX_TEXT_BYTES, ChoiceError, Reading, ReadOptions, read_bytes, read_text
 from ngram_explorer.state.groups import FileChoices
+from ngram_explorer.storage.budget import NoRoomError, refused_as
 from ngram_explorer.storage.cache import shared
 from ngram_explorer.storage.sources import File, Source
 
@@ -62,8 +63,11 @@ def options_for(file: File, choices: FileChoices) -> ReadOptions:
 @shared
 def read_file(file: File, options: ReadOptions) -> Reading:
     try:
-        data = file.load()
-        return read_text(data.decode(), options) if file.pasted else read_bytes(data, file.name, options)
+        with refused_as(f"Reading {file.name}", "Use a part of it."):
+            data = file.load()
+            return read_text(data.decode(), options) if file.pasted else read_bytes(data, file.name, options)
+    except NoRoomError:
+        raise
     except ChoiceError as error:
         raise ChoiceError(f"{file.name}: {error}", error.option, error.choices) from None
     except InputError as error:

@@ -19,13 +19,15 @@ from ngram_explorer.state.groups import FileChoices, Splitting, Tokenising
 from ngram_explorer.state.settings import DEFAULTS, Changes, Settings
 from ngram_explorer.state.units import ALPHABETS
 from ngram_explorer.storage import corpora
+from ngram_explorer.storage.budget import NoRoomError, refused_as
 from ngram_explorer.storage.cache import CACHE, Function, key_of
 from ngram_explorer.storage.sources import Source
 
 Part: TypeAlias = Literal["training", "validation", "test"]
 PARTS: tuple[Part, ...] = ("training", "validation", "test")
 MOST_LEARNED_TOKENS = 2000  # a learned model's time and memory grow with its vocabulary
-_SLOW_SECONDS = 0.02
+_SLOW_SECONDS = 0.004
+_SURELY_FITS = 0.8  # of the memory that is spare
 
 
 class MendableError(InputError):
@@ -72,7 +74,9 @@ class Data:
         self.plan, self._split = plan(self.corpus, split, supplied, lesson_test), split
         parts = self.plan.run()
         started = time.perf_counter()
-        dataset = lm.Dataset.prepare(parts, tokeniser_for(tokens), tokens.markers, tokens.unknown, tokens.min_count)
+        advice = "Use a shorter text." if tokens.unit == "char" else "Use characters, or a shorter text."
+        with refused_as("Cutting this text into tokens", advice):
+            dataset = lm.Dataset.prepare(parts, tokeniser_for(tokens), tokens.markers, tokens.unknown, tokens.min_count)
         self.tokenising_seconds = time.perf_counter() - started
         self.parts: dict[Part, Text] = {name: text for name in PARTS if (text := getattr(dataset, name))}
         self._origins = dict(zip(PARTS, parts.origins, strict=False))
@@ -197,4 +201,12 @@ def _cut_off(data: Data) -> int:
 
 @per_data
 def count_up_to(data: Data, order: int) -> None:
-    data.counted.count_up_to(order, also=[data.held_out_text] if data.can_evaluate else [])
+    try:
+        data.counted.count_up_to(order, also=[data.held_out_text] if data.can_evaluate else [])
+    except NoRoomError as refusal:
+        size = data.counted.counts.bytes_to_reach
+        lower = (each for each in range(order - 1, 0, -1) if size(each, 0) < _SURELY_FITS * refusal.spare)
+        fitting = next(lower, None)
+        advice = f"It would fit up to order {fitting}, or with a shorter text." if fitting else "Use a shorter text."
+        work = f"Counting this text up to order {order}"
+        raise NoRoomError(refusal.needed, refusal.spare, refusal.is_busy, work, advice) from None

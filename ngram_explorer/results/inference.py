@@ -13,9 +13,11 @@ from typing import Any
 from cachetools import LRUCache
 
 import lm
+from lm.effort import announce
 from lm.errors import InputError
 from lm.reading.limits import MEGABYTE
 from ngram_explorer.results.process import Process, Receive, Send, WorkerDiedError, spare_cores
+from ngram_explorer.storage.budget import refused_as
 from ngram_explorer.storage.weighing import weigh
 
 _DIED = "The transformer stopped unexpectedly, perhaps for lack of memory. Try again in a moment."
@@ -53,9 +55,14 @@ def answer_requests(receive: Receive, send: Send) -> None:
 
 class Queue:
     def __init__(
-        self, folder: str, limits: Limits = Limits(), work: Callable[[Receive, Send], None] = answer_requests
+        self,
+        folder: str,
+        limits: Limits = Limits(),
+        work: Callable[[Receive, Send], None] = answer_requests,
+        size: int = 0,
     ) -> None:
-        self._folder, self._limits, self._work = folder, limits, work
+        """`size` is the memory that the process takes."""
+        self._folder, self._limits, self._work, self._size = folder, limits, work, size
         self._lock = threading.Condition()
         self._answers: LRUCache[Hashable, Any] = LRUCache(limits.kept_bytes, getsizeof=lambda each: 4096 + weigh(each))
         self._asked: dict[Hashable, float] = {}  # in order of arrival, with when each was last asked for
@@ -64,6 +71,9 @@ class Queue:
 
     def ask(self, *request: Hashable) -> Any:
         """The name of a method of `lm.neural.card.Network`, and its arguments."""
+        if not self._is_serving and request not in self._answers:
+            with refused_as("The transformer", "Whoever runs the app can raise NGRAM_MEMORY_MB, or add a smaller one."):
+                announce(self._size)
         with self._lock:
             if request in self._answers:
                 return self._answers[request]

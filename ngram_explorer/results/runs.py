@@ -13,6 +13,7 @@ from enum import Enum
 
 from cachetools import LRUCache
 
+from lm.effort import announce
 from lm.errors import InputError, require_number
 from lm.neural.examples import Examples
 from lm.neural.recipe import Recipe, parameter_count, training_bytes, what_to_lower
@@ -22,6 +23,7 @@ from lm.reading.limits import MEGABYTE
 from ngram_explorer.results.data import Data
 from ngram_explorer.results.process import WorkerDiedError, spare_cores
 from ngram_explorer.results.worker import Task, Worker
+from ngram_explorer.storage.budget import refused_as
 
 _FEWEST_CHECKPOINTS = 8
 _LEAST_BYTES = 128 * 1024  # charged for any run, so that the budget also bounds their number
@@ -138,6 +140,8 @@ class Scheduler:
                 return self._snapshot(record)
             if len(self._queue) >= self.limits.waiting:
                 return Run(record.checkpoints, record.steps, State.FAILED, _BUSY)
+        with refused_as("Training this model", what_to_lower(recipe)):
+            announce(training_bytes(recipe, data.vocab.size) + record.bytes_of(count) + 10 * len(data.training.ids))
         task = _task(data, recipe, count)  # outside the lock, which every visitor needs
         with self._lock:
             if self._lacks_turn(record) and len(self._queue) < self.limits.waiting:

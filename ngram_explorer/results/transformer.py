@@ -23,6 +23,7 @@ from ngram_explorer.storage.visitors import Visitor
 
 HOW_TO_ADD = "To see a real transformer here, whoever runs the app can add one: python run.py transformer"
 MOST_TOKENS = 400  # in a prompt or a sentence, so that no one request holds up the queue
+_LIBRARY_BYTES = 400 * 2**20
 _BYTES_AT_ONCE = 600  # of documents that are scored in one request
 
 
@@ -46,7 +47,7 @@ class Writing(NamedTuple):
 
 class Transformer:
     def __init__(self, card: Card) -> None:
-        self.model = lm.Pretrained(card, _Queued(Queue(card.folder)))
+        self.model = lm.Pretrained(card, _Queued(Queue(card.folder, size=4 * card.parameter_count + _LIBRARY_BYTES)))
         self.title = card.name.replace("\\", "/").rstrip("/").rpartition("/")[2]
         self._writers: Recent[tuple[Writer, threading.Lock]] = Recent(1024)
 

@@ -36,8 +36,14 @@ class NoRoomError(InputError):
         super().__init__(f"{work} needs {sizes}{why}. {advice}{later}")
         self.needed, self.spare, self.is_busy = needed, spare, is_busy
 
-    def reworded(self, work: str, advice: str) -> "NoRoomError":
-        return NoRoomError(self.needed, self.spare, self.is_busy, work, advice)
+
+@contextmanager
+def refused_as(work: str, advice: str) -> Iterator[None]:
+    """Name the work in a refusal, and what to do about it."""
+    try:
+        yield
+    except NoRoomError as refusal:
+        raise NoRoomError(refusal.needed, refusal.spare, refusal.is_busy, work, advice) from None
 
 
 class Budget:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from lm import NgramModel
+from lm.effort import announce
 from lm.experiments.learning_curve import smaller_texts
 from lm.ngram.counted import CountedText
 from ngram_explorer.figures.curves import log_axis
@@ -22,6 +23,7 @@ _MOST_KEPT = 80_000_000  # tokens times order; beyond it, the smaller models wou
 
 @per_data
 def _smaller_counts(data: Data, order: int, adjusted: bool) -> list[CountedText]:
+    announce(data.counted.counts.bytes_to_reach(order, counted=0))  # together they are about as long as the whole text
     smaller = [CountedText(text) for text in smaller_texts(data.training)]
     for each in smaller:  # look everything up now, so that the cache weighs it
         for text in (each.text, data.held_out_text):

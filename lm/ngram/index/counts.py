@@ -4,11 +4,13 @@ import threading
 
 import numpy as np
 
-from lm.arrays import MISSING, Ints, narrowed
+from lm.arrays import MISSING, Floats, Ints, narrowed
+from lm.effort import announce
 from lm.memo import remembered
 from lm.ngram.index.counting import count_levels, first_openers
 from lm.ngram.index.levels import EMPTY_CONTEXT, Level
 from lm.ngram.index.searching import find
+from lm.ngram.index.sizes import distinct_grams
 
 MAX_ORDER = 10
 
@@ -29,8 +31,18 @@ class Counts:
         if order > len(self._levels):
             with self._lock:
                 if order > len(self._levels):
+                    announce(lambda: self.bytes_to_reach(order, len(self._levels)))
                     self._levels += count_levels(self.ids, self.boundary, self.markers, order)[len(self._levels) :]
         return self._levels[order - 1]
+
+    def bytes_to_reach(self, order: int, counted: int) -> float:
+        """About how much memory it takes to go on from the orders `counted`, and to score this text by any method."""
+        grams = self._estimated_sizes(order)
+        return float(2 * order * len(self.ids) + 14 * grams.sum() + 22 * grams[counted:].sum())
+
+    @remembered
+    def _estimated_sizes(self, order: int) -> Floats:
+        return distinct_grams(self.ids, self.boundary, order)
 
     def index(self, gram: tuple[int, ...]) -> int:
         """One n-gram's index in its level, or MISSING."""
@@ -61,7 +73,9 @@ class Counts:
             return level.suffixes
         if order == 1:
             return np.full(len(level), EMPTY_CONTEXT, dtype=np.int32)
-        return find(self.level(order - 1), self.suffixes(order - 1)[level.contexts()], level.tokens())
+        shorter = self.suffixes(order - 1)
+        announce(len(level) * 25)
+        return find(self.level(order - 1), shorter[level.contexts()], level.tokens())
 
     @remembered
     def adjusted(self, order: int) -> Ints:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from lm.arrays import MISSING, Ints, edges_of, narrowed, ranges, sum_between
+from lm.effort import announce
 from lm.memo import remembered
 from lm.ngram.evidence import Evidence
 from lm.ngram.index.counts import Counts
@@ -112,6 +113,7 @@ class Match:
     @remembered
     def _counts(self, order: int, adjusted: bool) -> tuple[Ints, list[Ints]]:
         level, counts = self.training.level(order), self.training.counts_at(order, adjusted)
+        announce(len(self.asked.level(order)) * 20)
         context_count = len(self.asked.level(order - 1)) if order > 1 else 1
         stretches = shares(context_count, CHUNK)
         if self.asked is self.training:
