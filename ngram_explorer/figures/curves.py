@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -50,23 +51,24 @@ def curves(
     traces: list[Attributes] = []
     labels = x_labels or [number(at) for at in x]
     for each, shown in zip(series, exact, strict=True):
-        hover = {
+        points: dict[str, Sequence[object]] = {
+            "x": list(x),
             "customdata": labels,
             "hovertext": ["" if math.isnan(y) else number(y, 4) for y in shown.values],
-            "hovertemplate": f"%{{customdata}}<br>{literal(each.name)} %{{hovertext}}<extra></extra>",
         }
+        template = f"%{{customdata}}<br>{literal(each.name)} %{{hovertext}}<extra></extra>"
         line = {
             "color": each.colour,
             "width": 2 if each.name in named else 6 if each.colour == TRAINING and not dots else 3,
             "dash": each.dash,
         }
-        shared = {"type": "scatter", "name": literal(each.name), "x": list(x), **hover}
+        shared = {"type": "scatter", "name": literal(each.name), "hovertemplate": template}
         mode = "lines+markers" if dots else "lines"
-        traces.append(shared | {"mode": mode, "y": finite(each.values), "line": line})
-        if any(map(math.isinf, each.values)):
+        traces.append(shared | points | {"mode": mode, "y": finite(each.values), "line": line})
+        if any(is_infinite := list(map(math.isinf, each.values))):
             marker = {"symbol": "triangle-up", "size": 12, "color": each.colour}
-            heights = [infinity if math.isinf(y) else None for y in each.values]
-            traces.append(shared | {"mode": "markers", "y": heights, "marker": marker})
+            above = {name: list(compress(values, is_infinite)) for name, values in points.items()}
+            traces.append(shared | above | {"mode": "markers", "y": [infinity] * sum(is_infinite), "marker": marker})
 
     yaxis: Attributes = {
         "range": [low - 0.06 * room, high + (0.24 if has_infinity else 0.1) * room],
