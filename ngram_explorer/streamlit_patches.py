@@ -13,7 +13,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
 
 SCRIPT, STYLES = (Path(__file__).with_suffix(ending).read_text(encoding="utf-8") for ending in (".js", ".css"))
-ICONS = Path(__file__).with_name("streamlit_icons.css").read_bytes()  # needed before the first element is drawn
+_ICONS = Path(__file__).with_name("streamlit_icons.css").read_bytes()
+_ICON_FONT = b"font-family:Material Symbols Rounded;"
 
 
 def send_without_delay() -> None:
@@ -32,6 +33,13 @@ def watch_for_stop() -> Callable[[], bool]:
     context = get_script_run_ctx()
     requests = context.script_requests if context else None
     return lambda: requests is not None and requests._state.name == "STOP"
+
+
+def sparing_the_icon_font(stylesheet: bytes) -> bytes:
+    """Streamlit fetches 375 KB of icons for every first visit, by asking the font for a space. Give it none."""
+    if _ICON_FONT not in stylesheet:
+        return stylesheet
+    return stylesheet.replace(_ICON_FONT, _ICON_FONT + b"unicode-range:U+21-7E;") + _ICONS
 
 
 def run_command(arguments: list[str], name: str) -> None:

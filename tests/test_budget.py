@@ -1,5 +1,6 @@
 """One memory budget for everybody, and work that stops when nobody waits for it."""
 
+import re
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,10 +10,13 @@ import pytest
 
 import lm
 from lm.effort import announce
+from lm.ngram.index.sizes import distinct_grams
 from ngram_explorer.storage import jobs, machine
 from ngram_explorer.storage.budget import Budget, NoRoomError
 from ngram_explorer.storage.cache import MEGABYTE, Cache
 from ngram_explorer.storage.jobs import Abandoned, Job
+from ngram_explorer.storage.weighing import weigh
+from tests.visits import cell, upload, visit_to, words_in
 
 
 class Server:
@@ -134,3 +138,22 @@ def test_a_containers_limit_counts_as_the_machines_memory(tmp_path, monkeypatch)
     assert machine.memory() >= whole
     (tmp_path / "school/memory.max").write_text("123456789\n")
     assert machine.memory() == 123456789
+
+
+@pytest.mark.parametrize("unit", ["char", "word"])
+def test_the_estimate_of_distinct_ngrams_errs_high_but_not_wildly(corpora, unit):
+    counts = lm.fit(lm.read_documents(corpora / "war-and-peace.txt", by="line"), unit, 10).counted.counts
+    ratios = distinct_grams(counts.ids, counts.boundary, 10) / [len(counts.level(order)) for order in range(1, 11)]
+    assert 0.95 < ratios.min() <= ratios.max() < 3
+
+
+def test_a_page_refuses_an_order_before_counting_it_and_names_one_that_fits(corpora):
+    visit = visit_to(order=10, unit="char", method="kneser-ney")
+    upload(visit, ("book.txt", (corpora / "war-and-peace.txt").read_bytes()))
+    budget = Budget(120 * MEGABYTE, Cache(0), lambda: 0)
+    with budget.supervising(Job()):
+        refusal = words_in(cell(visit, "text"))
+        assert weigh(visit.experiment.data.counted.counts) < 5 * MEGABYTE
+        (fitting,) = re.findall(r"up to order 10 needs about \d+ MB .* would fit up to order (\d)", refusal)
+        visit.change({"order": int(fitting)})
+        assert cell(visit, "loss").figure

@@ -73,5 +73,5 @@ class CompressedScripts:
         kind = Headers(scope=messages[0]).get("content-type", "")
         if messages[0]["status"] == 200 and "html" not in kind:  # a name that does not exist gets the app's page
             body = b"".join(message.get("body", b"") for message in messages)
-            body += streamlit_patches.ICONS * ("/css/index." in scope["path"])
+            body = streamlit_patches.sparing_the_icon_font(body) if "css" in kind else body
             self._compressed[scope["path"]] = await run_in_threadpool(gzip.compress, body, 7), kind

@@ -23,6 +23,7 @@ SMALL = 16 * MEGABYTE  # a step below this always goes ahead
 _LARGE_SHARE = 0.9  # of the budget; the rest is kept for everybody's small steps
 _LONGEST_WAIT = 60  # seconds, for other large work to end
 _LOOK_SECONDS = 1  # between looks at the memory while there is only small work
+_GARBAGE_SECONDS = 5  # after this long, what seems to be in use may be garbage
 ADVICE = "Lower the order, or use a shorter text."
 
 
@@ -51,7 +52,7 @@ class Budget:
         self.size, self._cache, self._in_use = size, cache, in_use
         self._jobs: set[Job] = set()  # that have been promised room
         self._lock = threading.Condition()
-        self._looked = 0.0
+        self._looked = self._given_back = float("-inf")
 
     @contextmanager
     def supervising(self, job: Job) -> Iterator[None]:
@@ -94,10 +95,13 @@ class Budget:
     def _make_room(self, job: Job, needed: float) -> float:
         """Returns what is still lacking. Nothing is dropped if dropping all that may go would not do."""
         while (short := self._in_use() + self._promised(job) + needed - _LARGE_SHARE * self.size) > 0:
-            if short > (droppable := self._cache.droppable(job)):
+            if time.monotonic() - self._given_back > _GARBAGE_SECONDS:
+                self._give_back()
+            elif short > (droppable := self._cache.droppable(job)):
                 return short - droppable
-            self._cache.drop(short, job)
-            _give_back()
+            else:
+                self._cache.drop(short, job)
+                self._give_back()
         return 0
 
     def _keep_within(self) -> None:
@@ -105,12 +109,12 @@ class Budget:
         if time.monotonic() - self._looked > _LOOK_SECONDS:
             self._looked = time.monotonic()
             if (excess := self._in_use() - self.size) > 0 and self._cache.drop(excess, None):
-                _give_back()
+                self._give_back()
 
-
-def _give_back() -> None:
-    gc.collect()
-    machine.return_free_memory()
+    def _give_back(self) -> None:
+        gc.collect()
+        machine.return_free_memory()
+        self._given_back = time.monotonic()
 
 
 BUDGET = Budget(float(os.environ.get("NGRAM_MEMORY_MB", 0)) * MEGABYTE or machine.memory() / 2, CACHE)

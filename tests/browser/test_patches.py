@@ -35,6 +35,26 @@ def main():
 app = st.App(main, routes=[Route("/probe", probe)], lifespan=server.lifespan)
 """
 
+WAITING_APP = """
+import sys, time
+sys.path.insert(0, {root!r})
+import streamlit as st
+from ngram_explorer import streamlit_patches
+
+heard = st.cache_resource(lambda: dict(runs=0, stopped=0))()
+heard["runs"] += 1
+if heard["runs"] == 1:
+    st.text("runs that have heard: 0")
+    has_stopped = streamlit_patches.watch_for_stop()
+    while not has_stopped():
+        time.sleep(0.01)
+    heard["stopped"] += 1
+else:
+    while not heard["stopped"]:
+        time.sleep(0.01)
+    st.text("runs that have heard: 1")
+"""
+
 
 def test_the_allowed_streamlit_is_the_one_that_is_tested():
     assert f"streamlit[performance]=={version('streamlit')} " in (ROOT / "requirements.txt").read_text()
@@ -50,6 +70,17 @@ def test_connections_send_without_delay(tmp_path):
                 connection.sendall(b"GET /probe HTTP/1.0\r\n\r\n")
                 answers.append(connection.makefile("rb").read())
     assert answers[1].endswith(b"nodelay=1")
+
+
+def test_a_run_hears_that_its_tab_has_gone(new_tab, tmp_path):
+    (tmp_path / "waiting.py").write_text(WAITING_APP.format(root=str(ROOT)))
+    command = (sys.executable, "-m", "streamlit", "run", tmp_path / "waiting.py", "--server.address=127.0.0.1")
+    with serve(command) as app:
+        page = new_tab().page
+        page.goto(app.url)
+        expect(page.get_by_text("runs that have heard: 0")).to_be_visible()
+        page.reload()
+        expect(page.get_by_text("runs that have heard: 1")).to_be_visible()
 
 
 def test_settings_add_nothing_to_the_history(tab):
