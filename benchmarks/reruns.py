@@ -59,6 +59,7 @@ async def tour(server: Server, query: str) -> None:
 
 
 def run(texts: dict[str, Path]) -> None:
-    for query in corpora(texts):
+    by_subwords = ["corpus=file:war-and-peace.txt&unit=subword"] if "war-and-peace" in texts else []
+    for query in [*corpora(texts), *by_subwords]:
         with serve(environment={"NGRAM_CORPORA": str(texts["alice"].parent)}) as server:
             asyncio.run(tour(server, query))
