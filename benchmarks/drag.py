@@ -90,7 +90,7 @@ def on_a_slow_network(page: Page, url: str) -> None:
     page.on("websocket", lambda socket: socket.on("framereceived", lambda payload: sizes.append(len(payload))))
     _open(page, url)
     print(f"On a slow network, a first visit loads {sum(sizes) / 1e6:.2f} MB.", end=" ")
-    print("Repaints:", ", ".join(f"{name} {repaints(page, name)}" for name in ("Alpha", "Temperature")), flush=True)
+    print("Repaints:", ", ".join(f"{name} {repaints(page, name)}" for name in ("Temperature", "Alpha")), flush=True)
 
 
 def run(texts: dict[str, Path]) -> None:

@@ -72,6 +72,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     waiting.let_go_when_stopped()
     _warm_up()
     gc.freeze()  # spare every later collection a walk through the imported modules
+    gc.set_threshold(20_000)  # and do not collect several times in each frame
     opening.open_browser()
     yield
 

@@ -110,17 +110,7 @@ class _Tempered(NamedTuple):
     gains: Floats  # up to and including each follower
     total: float
     largest_sum: float  # on the way to that total
-    scale: float = 0.0
-    base: "_Tempered | None" = None
-
-    def land(self, uniform: float) -> int:
-        row, target = self, uniform * self.total
-        while True:
-            at = bisect_right(row.ends.data, target)
-            is_follower = at < len(row.ends) and target >= row.ends.item(at) - row.weights.item(at)
-            if is_follower or not (row.base and row.scale):
-                return int(row.tokens.item(min(at, len(row.ends) - 1)))
-            row, target = row.base, (target - (row.gains.item(at - 1) if at else 0)) / row.scale
+    scale: float = 0.0  # of the base
 
 
 _Row = TypeVar("_Row", _Blended, _Tempered)
@@ -133,14 +123,26 @@ class _InterpolatedRows:
         self._followers, self._kept, self._size = counted.followers, counted.followers.prepared, counted.vocab.size
         self._lookup, self._smoothing, self._power = lookup, smoothing, power
         self._model = self._kept.get((lookup.order, smoothing), object)  # stands for both, and is quicker to hash
+        self._unigram: dict[Hashable, Any] = {}  # a huge vocabulary's rows do not stay among those that are kept
 
     def sampler(self, context: Context) -> Callable[[float], int]:
         while not self._followers.of(context).tokens:
             context = context[1:]
         row = self._tempered(context)
         if row.largest_sum > _MOST_CANCELLING * row.total:  # under backoff, a follower can lose what the base gave it
-            return partial(land, (self._whole(context) ** self._power).cumsum())
-        return row.land
+            return lambda uniform: land((self._whole(context) ** self._power).cumsum(), uniform)
+        return partial(self._land, context, row)
+
+    def _land(self, context: Context, row: _Tempered, uniform: float) -> int:
+        """On one of the row's followers or, between them, further down in its base."""
+        target = uniform * row.total
+        while True:
+            at = bisect_right(row.ends.data, target)
+            is_follower = at < len(row.ends) and target >= row.ends.item(at) - row.weights.item(at)
+            if is_follower or not row.scale:
+                return int(row.tokens.item(min(at, len(row.ends) - 1)))
+            target = (target - (row.gains.item(at - 1) if at else 0)) / row.scale
+            row = self._tempered(context := context[1:])
 
     def _whole(self, context: Context) -> Floats:
         row = self._blended(context)
@@ -150,13 +152,18 @@ class _InterpolatedRows:
 
     def _tempered(self, context: Context) -> _Tempered:
         key = (context, self._model, self._power)
-        return self._kept.find(key) or self._keep(key, self._temper(context))
+        return self._kept.find(key) or self._make(key, context, self._temper)
 
     def _blended(self, context: Context) -> _Blended:
         key = (context, self._model)
-        return self._kept.find(key) or self._keep(key, self._blend(context))
+        return self._kept.find(key) or self._make(key, context, self._blend)
 
-    def _keep(self, key: Hashable, row: _Row) -> _Row:
+    def _make(self, key: Hashable, context: Context, make: Callable[[Context], _Row]) -> _Row:
+        if key in self._unigram:
+            return self._unigram[key]
+        row = make(context)
+        if not context:
+            self._unigram[key] = row
         return self._kept.keep(key, row, 700 + 24 * len(row.tokens))
 
     def _temper(self, context: Context) -> _Tempered:
@@ -169,7 +176,7 @@ class _InterpolatedRows:
         gains = np.add.accumulate(weights - scale * base.weights[places])
         ends = scale * base.ends[places] + gains
         total = scale * base.total + gains.item(-1)
-        return _Tempered(tokens, weights, ends, gains, total, max(total, scale * base.largest_sum), scale, base)
+        return _Tempered(tokens, weights, ends, gains, total, max(total, scale * base.largest_sum), scale)
 
     def _blend(self, context: Context) -> _Blended:
         lookup, order, size = self._lookup, len(context) + 1, self._size

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lm.arrays import Floats, Ints, largest
+from lm.effort import announce
 from lm.ngram.counted import CountedText
 from lm.text.encoded import Text
 from lm.text.vocabulary import Context
@@ -14,6 +15,7 @@ def context_totals(counted: CountedText, length: int, order: int) -> Ints:
     """How many training events have each n-gram of this length as their whole context."""
     counts = counted.counts
     followers = counts.level(length + 1)
+    announce(30 * len(followers))
     totals = np.bincount(followers.contexts(), followers.counts, len(counts.level(length))).astype(np.int64)
     if length < order - 1:  # a context is short only at a document's start
         totals[: counts.openers(length).start] = 0

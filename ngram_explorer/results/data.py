@@ -26,7 +26,7 @@ from ngram_explorer.storage.sources import Source
 Part: TypeAlias = Literal["training", "validation", "test"]
 PARTS: tuple[Part, ...] = ("training", "validation", "test")
 MOST_LEARNED_TOKENS = 2000  # a learned model's time and memory grow with its vocabulary
-_SLOW_SECONDS = 0.004
+_SLOW_SECONDS = 0.02
 _SURELY_FITS = 0.8  # of the memory that is spare
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lm.scoring import perplexity, uniform_loss
 from lm.uncertainty import Interval
-from ngram_explorer.results.data import Part
+from ngram_explorer.results.data import Part, count_up_to
 from ngram_explorer.results.learned import MixtureSpec, kneser_ney
 from ngram_explorer.results.models import Fitted, NgramSpec, tuned_or_usual
 
@@ -37,6 +37,8 @@ def baseline(current: Fitted, order: int) -> Fitted:
 def contenders(current: Fitted, baseline_orders: Iterable[int]) -> list[Contender]:
     """The uniform model, the baselines and the current model. A learned one also meets its strongest rivals."""
     data, spec = current.data, current.spec
+    if isinstance(spec, NgramSpec):
+        count_up_to(data, spec.order)  # in one go, and refused before the baselines are scored
     names = {each.spec: each.spec.title for each in (baseline(current, order) for order in baseline_orders)}
     if not isinstance(spec, NgramSpec):
         names[kneser_ney(data, spec.context_length)] = "Kneser-Ney"

@@ -16,7 +16,7 @@ from ngram_explorer.views import captions
 from ngram_explorer.views.content import LOSS_SWITCH, Content
 from ngram_explorer.views.losses import LEGEND, as_table, loss_curves, loss_series, loss_span
 from ngram_explorer.views.notes import conventions
-from ngram_explorer.views.view import THE_MODEL, Cell, Panel, View
+from ngram_explorer.views.view import THE_MODEL, THE_WRITING, Cell, Panel, View
 
 _MOST_KEPT = 80_000_000  # tokens times order; beyond it, the smaller models would crowd the corpus out of the cache
 
@@ -73,7 +73,7 @@ LEARNING_CURVE = View(
     "Learning curve",
     lambda experiment: Panel(
         "learning / sliders",
-        {"learning": Cell(learning_curve, THE_MODEL)},
+        {"learning": Cell(learning_curve, THE_MODEL, THE_WRITING)},
         experiment.fitted.spec.sliders,
         rows="minmax(0, 1fr) auto",
     ),
