@@ -8,17 +8,18 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 PROJECTOR: ViewportSize = {"width": 1366, "height": 768}
 _QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 _QUIET += ["--disable-component-update", "--disable-sync"]
-_IS_SETTLED = """() => document.querySelector('[data-test-script-state=notRunning]')
+IS_SETTLED = """() => document.querySelector('[data-test-script-state=notRunning]')
     && document.body.dataset.shown !== undefined
     && [document.body.dataset.shown, location.search].map((query) => `${[...new URLSearchParams(query)].sort()}`)
         .reduce((shown, address) => shown === address)
@@ -30,6 +31,15 @@ _IS_SETTLED = """() => document.querySelector('[data-test-script-state=notRunnin
 class Server:
     url: str
     process: subprocess.Popen[bytes]
+
+    @property
+    def memory(self) -> int:
+        """Resident, with the processes that it has started."""
+        server, total = psutil.Process(self.process.pid), 0
+        for each in (server, *server.children()):
+            with suppress(psutil.Error):
+                total += each.memory_info().rss
+        return total
 
 
 @contextmanager
@@ -86,4 +96,4 @@ def chromium() -> Iterator[Browser]:
 
 def settle(page: Page, timeout: float = 120) -> None:
     """Wait until the script has run and every chart is drawn."""
-    page.wait_for_function(_IS_SETTLED, timeout=timeout * 1000)
+    page.wait_for_function(IS_SETTLED, timeout=timeout * 1000)

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from benchmarks.hands import Hands, hands
 from benchmarks.harness import PROJECTOR, Server, chromium, serve, settle
@@ -78,7 +77,7 @@ def room(
     class_, errors = asyncio.run(everyone())
     median, p95, worst = 1000 * np.quantile(class_.reruns, [0.5, 0.95, 1])
     drawn, passed = np.array(class_.drags).T
-    memory = psutil.Process(server.process.pid).memory_info().rss / 2**20
+    memory = server.memory / 2**20
     print(
         f"{title}\n  {len(class_.reruns):5} reruns  median {median:.0f} ms  p95 {p95:.0f} ms  worst {worst:.0f} ms"
         f"  {errors} errors  {memory:.0f} MB\n  {len(drawn):5} drags   median {np.median(drawn):.0f} frames of "

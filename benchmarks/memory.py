@@ -37,12 +37,11 @@ def write_texts(folder: Path, dictionary: str) -> None:
 
 @contextmanager
 def peak_memory(server: Server) -> Iterator[None]:
-    process, done, peak = psutil.Process(server.process.pid), threading.Event(), [0]
+    done, peak = threading.Event(), [0]
 
     def watch() -> None:
-        while not done.wait(0.02):
-            with suppress(psutil.Error):
-                peak[0] = max(peak[0], process.memory_info().rss)
+        while not done.wait(0.05):
+            peak[0] = max(peak[0], server.memory)
 
     threading.Thread(target=watch, daemon=True).start()
     yield

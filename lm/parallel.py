@@ -15,7 +15,7 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 CHUNK = 1 << 16  # items; a few arrays of this length fit the processor's cache
-_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_threads(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
@@ -26,7 +26,7 @@ def in_threads(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iter
         announce()  # between pieces, work that nobody waits for can be stopped
         return work(piece)
 
-    if len(listed) < 2 or _CORES < 2:
+    if len(listed) < 2 or CORES < 2:
         yield from map(own, listed)
         return
     other_thread = ThreadPoolExecutor(1)

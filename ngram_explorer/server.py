@@ -1,6 +1,5 @@
 """What the app adds to Streamlit's server: its routes, the visitor's cookie, and start-up."""
 
-import gc
 import importlib
 import sys
 from collections.abc import AsyncIterator
@@ -17,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 import lm
 from lm.errors import InputError
 from ngram_explorer import opening, streamlit_patches
-from ngram_explorer.live import assets
+from ngram_explorer.live import assets, frames
 from ngram_explorer.live import routes as live
 from ngram_explorer.results import runs
 from ngram_explorer.rooms import routes as rooms
@@ -71,8 +70,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     _allow_many_connections()
     waiting.let_go_when_stopped()
     _warm_up()
-    gc.freeze()  # spare every later collection a walk through the imported modules
-    gc.set_threshold(20_000)  # and do not collect several times in each frame
+    frames.collect_garbage_seldom()
     opening.open_browser()
     yield
 

@@ -1,8 +1,9 @@
 """The steps of a drag, without a rerun of the page: several to a request."""
 
+import gc
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from lm.errors import InputError
 from ngram_explorer.results.experiment import Experiment
@@ -17,9 +18,15 @@ _SLOW_SECONDS = 0.04  # for one frame; the browser does not fetch such frames ah
 _IS_EARLY = '"awaits":{'  # within people's text, the quotes would be escaped
 
 
-def parsed(moves: str) -> list[Changes]:
+def collect_garbage_seldom() -> None:
+    """Once all is imported: spare collections a walk through the modules, and do not make several in each frame."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def parsed(query: Mapping[str, str]) -> list[Changes]:
     try:
-        first, *guesses = map(dict, json.loads(moves))
+        first, *guesses = map(dict, json.loads(query.get("moves", "[{}]")))
     except (ValueError, TypeError):
         raise InputError("These are not the values of sliders.") from None
     return [first, *guesses]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -14,7 +15,9 @@ from ngram_explorer.lessons.files import lesson_called
 from ngram_explorer.lessons.hand_in import hand_in
 from ngram_explorer.lessons.homework import Homework
 from ngram_explorer.live import assets, frames, incoming
+from ngram_explorer.live.frame_process import Order
 from ngram_explorer.live.lane import LANE
+from ngram_explorer.live.other_cores import OTHER_CORES
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.rooms.catalogue import views_of
 from ngram_explorer.state import links
@@ -70,9 +73,20 @@ def _view(request: Request) -> View:
 
 
 def _frames(request: Request) -> Response:
-    moves, settings = frames.parsed(request.query_params.get("moves", "[{}]")), links.from_query(request.query_params)
+    moves, settings = frames.parsed(request.query_params), links.from_query(request.query_params)
     reply = frames.reply(_view(request), settings, Visitor.of(request.cookies), moves, LANE.waiting)
     return Response(reply, 200, _PRIVATE, "application/json")
+
+
+async def _frames_from_any_core(request: Request) -> Response:
+    view, visitor = request.path_params["view"], Visitor.of(request.cookies).id
+    if OTHER_CORES.are_wanted(view, LANE.waiting) and "gzip" in request.headers.get("accept-encoding", ""):
+        with suppress(InputError):  # the server's own reply says why
+            order = Order(view, dict(request.query_params))
+            answer = await run_in_threadpool(OTHER_CORES.offer, order, visitor, LANE.waiting)
+            if answer and (reply := await asyncio.shield(asyncio.wrap_future(answer))):
+                return Response(reply, 200, _PRIVATE | {"Content-Encoding": "gzip"}, "application/json")
+    return await _endpoint(_frames, LANE.run)(request)
 
 
 def _csv(request: Request) -> Response:
@@ -115,6 +129,6 @@ def routes(base: str) -> list[Route]:
         Route(prefix + "/export/{name}", _endpoint(_export)),
         Route(prefix + "/hand-in/{lesson}", _endpoint(_hand_in)),
         Route(prefix + "/room/corpus", _endpoint(_class_corpus)),
-        Route(prefix + "/{view}/frames", _endpoint(_frames, LANE.run)),
+        Route(prefix + "/{view}/frames", _frames_from_any_core),
         Route(prefix + "/{view}/{cell}.csv", _endpoint(_csv)),
     ]

@@ -17,6 +17,8 @@ from typing import IO, Any, TypeAlias, cast
 
 import psutil
 
+from lm.parallel import CORES
+
 Receive: TypeAlias = Callable[[], Any]
 Send: TypeAlias = Callable[[object], None]
 _THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -28,7 +30,7 @@ class WorkerDiedError(Exception):
 
 def spare_cores() -> int:
     """Those that the server leaves, and at least one."""
-    return max(1, (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1) - 1)
+    return max(1, CORES - 1)
 
 
 class Process:

@@ -83,6 +83,7 @@ class Budget:
                 # What they were promised is counted twice by now, if they have taken it.
                 if short > 2 * promised or needed > _LARGE_SHARE * self.size or time.monotonic() > deadline:
                     is_busy = short <= promised + self._cache.held_by_others(job)
+                    job.was_refused = True
                     raise NoRoomError(needed, max(0, needed - short), is_busy)
                 self._lock.wait(0.25)
                 job.stop_if_abandoned()

@@ -4,6 +4,8 @@ import functools
 import os
 from pathlib import Path
 
+from cachetools import LRUCache
+
 from lm.errors import InputError
 from lm.reading import MAX_TEXT_BYTES, SUFFIXES
 from ngram_explorer.paths import DATA
@@ -22,6 +24,7 @@ BUILT_IN = {
     "python": ("Python's reference text", ""),
 }
 AUTHOR_NAMES = {"stories": "Short stories", "captain": "A captain's journal", "cook": "A home cook"}
+LENT: LRUCache[str, Source] = LRUCache(16)  # uploads, in a process that draws frames and has no store
 _LESSON_TEST = "lesson-test.txt"
 _NOT_CORPORA = {"README.md", _LESSON_TEST, *(name for _, name in BUILT_IN.values())}
 
@@ -46,6 +49,8 @@ def catalogue() -> dict[str, str]:
 
 
 def source(key: str) -> Source:
+    if lent := LENT.get(key):
+        return lent
     if key.startswith(UPLOAD_PREFIX):
         return store().open_text(key.removeprefix(UPLOAD_PREFIX))
     if key.startswith(ROOM_PREFIX):

@@ -9,7 +9,7 @@ from selenium.common import ElementClickInterceptedException, StaleElementRefere
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
 
-from benchmarks.harness import _IS_SETTLED
+from benchmarks.harness import IS_SETTLED
 
 PATIENCE = 60
 _FIND = """const [selector, text] = arguments;
@@ -36,7 +36,7 @@ class Window:
         return WebDriverWait(self.browser, PATIENCE, 0.05, redrawn).until(lambda _: condition(), f"Waited for {what}")
 
     def settle(self):
-        self.until(lambda: self.browser.execute_script(f"return Boolean(({_IS_SETTLED})())"), "the page to settle")
+        self.until(lambda: self.browser.execute_script(f"return Boolean(({IS_SETTLED})())"), "the page to settle")
 
     def open(self, path=""):
         self.browser.get(f"{self.url}/{path}")
