@@ -28,10 +28,15 @@ class Lane:
     def waiting(self) -> int:
         return self._queue.qsize()
 
+    @property
+    def _patience(self) -> float:
+        """Each who waits looks now and then whether the lane is stuck. The more they are, the less often each."""
+        return self._seconds * (1 + self.waiting / 2)
+
     async def run(self, work: Callable[[], Value]) -> Value:
         """For a request, which holds no thread while it waits."""
         outcome = asyncio.wrap_future(self._add(_SECOND, work))
-        while not (await asyncio.wait([outcome], timeout=self._seconds))[0]:
+        while not (await asyncio.wait([outcome], timeout=self._patience))[0]:
             self._keep_moving()
         return outcome.result()
 
@@ -45,7 +50,7 @@ class Lane:
             ended.wait(self._seconds)
 
         self._add(_FIRST, stand_aside)
-        while not began.wait(self._seconds):
+        while not began.wait(self._patience):
             self._keep_moving()
         try:
             yield
