@@ -57,7 +57,7 @@ else:
 
 
 def test_the_allowed_streamlit_is_the_one_that_is_tested():
-    assert f"streamlit[performance]=={version('streamlit')} " in (ROOT / "requirements.txt").read_text()
+    assert f"streamlit=={version('streamlit')} " in (ROOT / "requirements.txt").read_text()
 
 
 def test_connections_send_without_delay(tmp_path):
