@@ -306,3 +306,10 @@ def test_a_reader_is_stopped_at_the_time_limit(monkeypatch):
     monkeypatch.setattr(isolation, "TIME_LIMIT", 0)
     with pytest.raises(InputError, match="seconds to read"):
         read("<p>text", "a.html")
+
+
+def test_a_readers_process_goes_without_numpy():
+    """It reserves 40 MB for each core, which on a large machine is the whole memory limit."""
+    loaded = isolation.isolated(eval, "__import__('lm.reading.files') and list(__import__('sys').modules)")
+    assert "lm.reading.cutting" in loaded
+    assert "numpy" not in loaded

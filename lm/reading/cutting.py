@@ -5,7 +5,6 @@ from itertools import chain, groupby, pairwise
 
 import regex
 
-from lm.arrays import chunks
 from lm.effort import announce
 from lm.reading.layout import UNSPACED, WRAP_WIDTHS, Layout, judge_layout, width
 from lm.reading.results import Findings, counted
@@ -13,6 +12,7 @@ from lm.reading.sentences import ends_sentence, split_sentences
 
 # A line break that stands for no space: inside Chinese or Thai, or after the hyphen of "well-known".
 TIGHT_BREAK = regex.compile(rf"\n(?:(?<={UNSPACED}[,;:!?“”]?\n)(?=[“”]?{UNSPACED})|(?<=\w-\n))")
+_LINES_AT_ONCE = 1 << 12
 
 
 def cut(lines: list[str], by: str | None, found: Findings) -> tuple[list[str], str]:
@@ -51,7 +51,8 @@ def cut(lines: list[str], by: str | None, found: Findings) -> tuple[list[str], s
 
 def _filled(lines: list[str]) -> list[str]:
     """The lines that are not blank, stripped. It strips in place, so that a long text is never held twice."""
-    for chunk in chunks(len(lines), 1 << 12):
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        chunk = slice(start, start + _LINES_AT_ONCE)
         lines[chunk] = map(str.strip, lines[chunk])
     return list(filter(None, lines))
 
