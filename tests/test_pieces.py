@@ -71,3 +71,19 @@ def test_a_loss_does_not_depend_on_what_was_scored_before():
     ]:
         other = model.using(order=order, smoothing=smoothing)
         assert other.score(text).loss == other.score(PARTS.test).loss
+
+
+def test_a_method_that_is_changed_in_place_is_scored_afresh():
+    class Mixing(lm.Smoothing):
+        weight = 0.9
+
+        def terms(self, seen, vocabulary_size):
+            return lm.JelinekMercer(self.weight).terms(seen, vocabulary_size)
+
+    own, model = Mixing(), lm.fit(PARTS.training, "char", order=3)
+    losses = []
+    for weight in (0.9, 0.2):
+        own.weight = weight
+        losses.append(model.using(smoothing=own).score(model.training).loss)
+    built_in = [model.using(smoothing=lm.JelinekMercer(weight)) for weight in (0.9, 0.2)]
+    assert losses == [each.score(model.training).loss for each in built_in]

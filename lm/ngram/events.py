@@ -120,7 +120,8 @@ class Events:
     def _loss_by_recurrence(self, smoothing: Smoothing, by_order: Sequence[Matched | Evidence]) -> float:
         """Summed over the events. In a loop over rising orders, each goes on from where the last left off."""
         latest = self._shared.latest
-        if latest is None or latest.smoothing != smoothing or latest.order >= self.order:
+        is_built_in = type(smoothing).__module__ == Smoothing.__module__  # another may have been changed in place
+        if not is_built_in or latest is None or latest.smoothing != smoothing or latest.order >= self.order:
             latest = LowerOrders(smoothing)
         _, done, below, total = latest
         for matched, (grams, times) in zip(by_order[done:], self.scored[done:], strict=True):
