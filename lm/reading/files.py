@@ -14,7 +14,7 @@ from lm.reading.layout import suggest_unit
 from lm.reading.limits import LARGE_TEXT, MAX_TEXT_BYTES, check_size
 from lm.reading.lines import without_file_marks
 from lm.reading.options import ChoiceError, ReadOptions
-from lm.reading.places import Text
+from lm.reading.places import Extracted
 from lm.reading.prose import read_prose
 from lm.reading.results import Findings, Reading
 
@@ -68,7 +68,7 @@ def read_text(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
         check_size(len(text.encode()), LARGE_TEXT)
     except UnicodeEncodeError:
         raise InputError("The text holds half of a character, such as a broken emoji. Copy it again.") from None
-    return _with_unit(_read(read_prose, Text(without_file_marks(text)), Findings("", options)))
+    return _with_unit(_read(read_prose, Extracted(without_file_marks(text)), Findings("", options)))
 
 
 def _with_unit(reading: Reading) -> Reading:

@@ -12,7 +12,7 @@ from lm.reading.lines import split_lines
 
 
 @dataclass(frozen=True)
-class Text:
+class Extracted:
     """Text taken from a file, and the units that the file's own program counts it in."""
 
     text: str
@@ -20,7 +20,7 @@ class Text:
     starts: Sequence[int] = ()  # the line of `text` on which each unit starts, from 0; none if the units are lines
 
     @classmethod
-    def of(cls, parts: Sequence[str], unit: str, gap: str = "\n") -> "Text":
+    def of(cls, parts: Sequence[str], unit: str, gap: str = "\n") -> "Extracted":
         heights = (part.count("\n") + len(gap) for part in parts[:-1])
         return cls(gap.join(parts), unit, array("I", accumulate(heights, initial=0)))
 
@@ -54,7 +54,7 @@ class Traced:
     Cutting loses only white space, so the nth visible character of the documents is the nth of the lines kept.
     """
 
-    def __init__(self, source: Text, kept: Sequence[range], documents: list[str]) -> None:
+    def __init__(self, source: Extracted, kept: Sequence[range], documents: list[str]) -> None:
         self.data = source.text.encode()  # half the size of a string with one curly quotation mark in it
         self.unit, self.starts, self.kept, self.documents = source.unit, source.starts, kept, documents
 

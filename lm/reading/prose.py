@@ -8,7 +8,7 @@ from lm.reading.gutenberg import book_spans
 from lm.reading.layout import judge_layout
 from lm.reading.lines import normalized, split_lines
 from lm.reading.options import CUTS, ChoiceError
-from lm.reading.places import Text, Traced
+from lm.reading.places import Extracted, Traced
 from lm.reading.results import Findings, Reading, counted
 
 
@@ -19,11 +19,11 @@ def read_paragraphs(paragraphs: list[str], found: Findings) -> Reading:
         raise InputError("The document has no text in its body. Text inside pictures cannot be read.")
     found.notes.append("Read the document's body, without any headers, footers, footnotes, comments or pictures.")
     if judge_layout(paragraphs).wrap_width:  # pasted from wrapped text, so that each line became a paragraph
-        return read_prose(Text.of(paragraphs, "paragraph"), found)
-    return read_prose(Text.of(filled, "paragraph", "\n\n"), found)
+        return read_prose(Extracted.of(paragraphs, "paragraph"), found)
+    return read_prose(Extracted.of(filled, "paragraph", "\n\n"), found)
 
 
-def read_prose(source: Text, found: Findings, usual_cut: str | None = None) -> Reading:
+def read_prose(source: Extracted, found: Findings, usual_cut: str | None = None) -> Reading:
     options = found.options
     found.offer("by", "join_lines")
     if options.by == "row":

@@ -4,7 +4,7 @@ from lm.errors import InputError
 from lm.reading.encodings import decode
 from lm.reading.formats.web import html_paragraphs
 from lm.reading.lines import without_file_marks
-from lm.reading.places import Text
+from lm.reading.places import Extracted
 from lm.reading.prose import read_prose
 from lm.reading.results import Findings, Reading
 from lm.reading.unpacking import linked_part, parse_xml, parsing, parts_of
@@ -25,4 +25,4 @@ def read(data: bytes, found: Findings) -> Reading:
     texts = (without_file_marks(decode(page, None, [])[0]) for page in pages.values())
     sections = ["\n\n".join(html_paragraphs(text)) for text in texts]
     found.notes.append("Read the book's sections in order, without its table of contents, side notes or pictures.")
-    return read_prose(Text.of(sections, "section", "\n\n"), found)
+    return read_prose(Extracted.of(sections, "section", "\n\n"), found)

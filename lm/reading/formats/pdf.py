@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 
 from lm.errors import InputError
 from lm.reading.formats.pdf_pages import page_texts
-from lm.reading.places import Text
+from lm.reading.places import Extracted
 from lm.reading.prose import read_prose
 from lm.reading.results import Findings, Reading, counted
 from lm.reading.sentences import ends_sentence
@@ -37,7 +37,8 @@ def read(data: bytes, found: Findings) -> Reading:
     if dropped := sum(_drop_running_lines(pages, edge) for edge in (0, 0, -1, -1)):  # two lines at each edge
         notes.append(f"Left out {counted(dropped, 'line')} of page numbers, running headers and footers.")
     notes.append("A PDF does not record paragraphs or the order of columns, so check the preview.")
-    return read_prose(Text("\n".join(chain(*pages)), "page", list(accumulate(map(len, pages[:-1]), initial=0))), found)
+    starts = list(accumulate(map(len, pages[:-1]), initial=0))
+    return read_prose(Extracted("\n".join(chain(*pages)), "page", starts), found)
 
 
 def _unhyphenated(texts: list[str], notes: list[str]) -> list[str]:

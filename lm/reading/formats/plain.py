@@ -2,7 +2,7 @@
 
 from lm.errors import InputError
 from lm.reading.encodings import text_of
-from lm.reading.places import Text
+from lm.reading.places import Extracted
 from lm.reading.prose import read_prose
 from lm.reading.results import Findings, Reading
 from lm.reading.unpacking import OLD_OFFICE_SIGNATURE
@@ -14,4 +14,4 @@ def read(data: bytes, found: Findings) -> Reading:
     text = text_of(data, found)
     if found.suffix == ".md":
         found.notes.append("Markdown is read as it was typed, with marks such as # and * kept.")
-    return read_prose(Text(text), found)
+    return read_prose(Extracted(text), found)

@@ -5,7 +5,7 @@ import re
 
 from lm.reading.encodings import text_of
 from lm.reading.lines import split_lines
-from lm.reading.places import Text
+from lm.reading.places import Extracted
 from lm.reading.prose import read_prose
 from lm.reading.results import Findings, Reading, counted
 from lm.reading.unpacking import parsing
@@ -26,4 +26,4 @@ def read(data: bytes, found: Findings) -> Reading:
     found.notes.append("Read the subtitles' words, without their numbers, times or styling.")
     if captions.parse_issues:
         found.notes.append(f"Left out {counted(len(captions.parse_issues), 'block')} without valid times.")
-    return read_prose(Text.of([" ".join(cue) for cue in cues], "subtitle"), found, usual_cut="line")
+    return read_prose(Extracted.of([" ".join(cue) for cue in cues], "subtitle"), found, usual_cut="line")

@@ -6,7 +6,7 @@ from typing import Any
 from lm.errors import InputError
 from lm.reading.encodings import text_of
 from lm.reading.formats.markup import PARAGRAPH, paragraphs_of
-from lm.reading.places import Text
+from lm.reading.places import Extracted
 from lm.reading.prose import read_prose
 from lm.reading.results import Findings, Reading
 from lm.reading.unpacking import check_tags, parsing
@@ -35,7 +35,7 @@ def read(data: bytes, found: Findings) -> Reading:
     if not paragraphs:
         raise InputError("The web page has no text of its own: a script may fetch it. Copy the text and paste it.")
     found.notes.append("Read the page's main text, without menus, side notes, scripts or hidden parts.")
-    return read_prose(Text.of(paragraphs, "paragraph", "\n\n"), found)
+    return read_prose(Extracted.of(paragraphs, "paragraph", "\n\n"), found)
 
 
 def html_paragraphs(html: str) -> list[str]:
