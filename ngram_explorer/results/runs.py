@@ -316,4 +316,4 @@ def _task(data: Data, recipe: Recipe, checkpoint_count: int) -> Task:
 
 
 _SCHEDULER = Scheduler()
-follow, peek, warm_up = _SCHEDULER.follow, _SCHEDULER.peek, _SCHEDULER.warm_up
+follow, warm_up = _SCHEDULER.follow, _SCHEDULER.warm_up

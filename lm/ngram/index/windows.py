@@ -28,7 +28,7 @@ def count_by_sliding(ids: Ints, boundary: int, order: int) -> list[Level]:
 
     parts = list(in_threads(volume, first_tokens(ids, boundary, _PER_VOLUME)))
     tallies.clear()
-    return _alljoined(parts)
+    return _all_joined(parts)
 
 
 def _tally_windows(ids: Ints, stretch: slice, boundary: int, order: int) -> tuple[Ints, Ints]:
@@ -49,7 +49,7 @@ def _tally_windows(ids: Ints, stretch: slice, boundary: int, order: int) -> tupl
 def count_in_steps(ids: Ints, boundary: int, order: int) -> list[Level]:
     """For longer n-grams of narrow tokens: each sort extends them by a window."""
     volumes = first_tokens(ids, boundary, _PER_VOLUME)
-    return _alljoined(list(in_threads(lambda each: _levels_from(ids, places_of(ids, each), boundary, order), volumes)))
+    return _all_joined(list(in_threads(lambda each: _levels_from(ids, places_of(ids, each), boundary, order), volumes)))
 
 
 def _levels_from(ids: Ints, positions: Ints, boundary: int, order: int) -> list[Level]:
@@ -101,7 +101,7 @@ def _unpack(windows: Ints, edges: Ints, width: int, boundary: int, levels: list[
     return indices
 
 
-def _alljoined(volumes: list[list[Level]]) -> list[Level]:
+def _all_joined(volumes: list[list[Level]]) -> list[Level]:
     """It empties the volumes as it goes, to free their memory."""
     sizes, levels = [0] * len(volumes), []
     while volumes[0]:
