@@ -50,8 +50,7 @@ def peak_memory(server: Server) -> Iterator[None]:
 
 
 def outcome(visitor: Visitor) -> str:
-    refusals = [line for line in (visitor.message, *visitor.remarks()) if "memory" in line]
-    return "an error" if visitor.errors else refusals[0] if refusals else "drawn"
+    return "an error" if visitor.errors else visitor.message or "drawn"
 
 
 async def side_by_side(server: Server, title: str, page: str, queries: list[str]) -> None:

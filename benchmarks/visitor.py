@@ -85,10 +85,6 @@ class Visitor:
             elif reply.HasField("script_finished") and reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 return time.perf_counter() - started
 
-    def remarks(self) -> list[str]:
-        lines = (line for cell in self.panel.get("cells", {}).values() for line in cell["lines"])
-        return [span[0] for line in lines for span in line["spans"] if "remark" in span[1:2]]
-
     def _note(self, component: Any) -> None:
         if component.component_name == "live_panel":
             self.panel = json.loads(component.bytes)

@@ -11,12 +11,13 @@ import pytest
 import lm
 from lm.effort import announce
 from lm.ngram.index.sizes import distinct_grams
+from ngram_explorer.storage import budget as budgets
 from ngram_explorer.storage import jobs, machine
 from ngram_explorer.storage.budget import Budget, NoRoomError
 from ngram_explorer.storage.cache import MEGABYTE, Cache
 from ngram_explorer.storage.jobs import Abandoned, Job
 from ngram_explorer.storage.weighing import weigh
-from tests.visits import cell, upload, visit_to, words_in
+from tests.visits import cell, upload, visit_to
 
 
 class Server:
@@ -99,6 +100,15 @@ def test_large_steps_that_fit_only_one_at_a_time_wait_for_each_other():
     assert most == [1] * 4
 
 
+def test_a_job_that_waits_for_another_does_not_keep_the_room_that_the_other_needs(monkeypatch):
+    monkeypatch.setattr(budgets, "_PROMISE_SECONDS", 0.1)
+    server = Server()
+    with server.budget.supervising(Job("a")), ThreadPoolExecutor(1) as pool:
+        announce(600 * MEGABYTE)
+        pool.submit(server.ask, "b", ("theirs", 600)).result()
+    assert server.made == ["theirs"]
+
+
 def test_running_out_of_memory_after_all_is_a_plain_refusal():
     with pytest.raises(lm.InputError, match="ran out of memory"), Server().budget.supervising(Job()):
         np.empty(2**60, dtype=np.uint8)
@@ -152,8 +162,9 @@ def test_a_page_refuses_an_order_before_counting_it_and_names_one_that_fits(corp
     upload(visit, ("book.txt", (corpora / "war-and-peace.txt").read_bytes()))
     budget = Budget(120 * MEGABYTE, Cache(0), lambda: 0)
     with budget.supervising(Job()):
-        refusal = words_in(cell(visit, "text"))
+        with pytest.raises(NoRoomError) as refusal:
+            cell(visit, "text")
         assert weigh(visit.experiment.data.counted.counts) < 5 * MEGABYTE
-        (fitting,) = re.findall(r"up to order 10 needs about \d+ MB .* would fit up to order (\d)", refusal)
+        (fitting,) = re.findall(r"up to order 10 needs about \d+ MB .* would fit up to order (\d)", str(refusal.value))
         visit.change({"order": int(fitting)})
         assert cell(visit, "loss").figure

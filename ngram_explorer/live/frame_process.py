@@ -35,13 +35,13 @@ def draw_frames(receive: Receive, send: Send) -> None:
     frames.collect_garbage_seldom()
     while True:
         (view, query, upload), waiting = receive()
-        settings, job, reply = links.from_query(query), Job(), ""
+        settings, reply = links.from_query(query), ""
         if upload:
             corpora.LENT[settings.texts.corpus] = upload
-        with suppress(InputError), BUDGET.supervising(job):
+        with suppress(InputError), BUDGET.supervising(Job()):
             corpora.source(settings.texts.corpus)  # if it is missing here, no cell may say that it is gone
             reply = frames.reply(VIEWS[view], settings, Visitor(""), frames.parsed(query), waiting)
-        send(gzip.compress(reply.encode(), 3) if reply and not job.was_refused else None)
+        send(gzip.compress(reply.encode(), 3) if reply else None)
 
 
 class FrameProcess:

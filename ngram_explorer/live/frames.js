@@ -4,6 +4,7 @@ const STOPS_AROUND = 3; // kept ready on either side of a hand at rest
 const MOST_GUESSES = 16; // in one request
 const SPEED_MS = 200; // the hand's speed is taken over this long
 const PATIENCE_MS = 500; // a request that has taken longer is called off when the page moves on
+const REFUSED = {}; // draws nothing; the page says why on release
 
 class Frames {
   constructor(draw) {
@@ -16,7 +17,7 @@ class Frames {
   }
 
   reset(address) {
-    this.known.clear(); // the text behind an address can change, as a room's does
+    this.known = new Map(); // the text behind an address can change, as a room's does
     if (address === this.address) return;
     Object.assign(this, { address, unseen: [], hand: null, isSlow: false });
     if (performance.now() - this.request?.started > PATIENCE_MS) this.request.stopper.abort();
@@ -83,19 +84,19 @@ class Frames {
   }
 
   async fetch(keys) {
-    const { address } = this;
+    const { address, known } = this;
     const { started, stopper } = (this.request = { started: performance.now(), stopper: new AbortController() });
     const moves = encodeURIComponent(`[${keys}]`);
     const response = await fetch(`${address}${address.includes("?") ? "&" : "?"}moves=${moves}`, stopper);
-    const { frames, slow, busy } = response.ok ? await response.json() : { frames: [{}], slow: true };
+    const { frames, slow, busy } = response.ok ? await response.json() : { frames: [REFUSED], slow: true };
     this.request = undefined;
-    if (address !== this.address) return;
+    if (known !== this.known) return;
     Object.assign(this, { isSlow: slow, isBusy: busy, delay: performance.now() - started });
     this.replyLength = frames.length < keys.length ? frames.length : Math.max(frames.length + 1, this.replyLength);
     const arrived = new Map(frames.map((frame, index) => [keys[index], frame]));
     for (const [key, frame] of arrived) {
-      if (pauseFor(frame) || Object.values(frame).some((content) => content.failed)) this.hand = null;
-      else this.known.set(key, frame);
+      if (frame === REFUSED || pauseFor(frame) || Object.values(frame).some((content) => content.failed)) this.hand = null;
+      else known.set(key, frame);
     }
     this.drawNewest(arrived);
     const pause = arrived.has(this.needed) && pauseFor(arrived.get(this.needed));

@@ -77,7 +77,7 @@ class Lane:
             self._began = time.monotonic()
             try:
                 outcome.set_result(work())
-            except Exception as error:
+            except BaseException as error:
                 outcome.set_exception(error)
             del work, outcome
 

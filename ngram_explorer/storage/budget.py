@@ -22,6 +22,7 @@ from ngram_explorer.storage.jobs import Job
 SMALL = 16 * MEGABYTE  # a step below this always goes ahead
 _LARGE_SHARE = 0.9  # of the budget; the rest is kept for everybody's small steps
 _LONGEST_WAIT = 60  # seconds, for other large work to end
+_PROMISE_SECONDS = 4
 _LOOK_SECONDS = 1  # between looks at the memory while there is only small work
 _GARBAGE_SECONDS = 5  # after this long, what seems to be in use may be garbage
 ADVICE = "Lower the order, or use a shorter text."
@@ -73,6 +74,7 @@ class Budget:
 
     def _allow(self, job: Job, needed: float) -> None:
         job.stop_if_abandoned()
+        job.heard = time.monotonic()
         if needed < SMALL:
             return
         deadline = time.monotonic() + _LONGEST_WAIT
@@ -83,15 +85,16 @@ class Budget:
                 # What they were promised is counted twice by now, if they have taken it.
                 if short > 2 * promised or needed > _LARGE_SHARE * self.size or time.monotonic() > deadline:
                     is_busy = short <= promised + self._cache.held_by_others(job)
-                    job.was_refused = True
                     raise NoRoomError(needed, max(0, needed - short), is_busy)
                 self._lock.wait(0.25)
                 job.stop_if_abandoned()
-            job.reserved = max(job.reserved, needed)
+            job.reserved, job.heard = max(job.reserved, needed), time.monotonic()
             self._jobs.add(job)
 
     def _promised(self, but: Job) -> float:
-        return sum(job.reserved for job in self._jobs if job is not but)
+        """A job that has gone quiet has taken its room by now, or waits for the one that asks."""
+        since = time.monotonic() - _PROMISE_SECONDS
+        return sum(job.reserved for job in self._jobs if job is not but and job.heard > since)
 
     def _make_room(self, job: Job, needed: float) -> float:
         """Returns what is still lacking. Nothing is dropped if dropping all that may go would not do."""

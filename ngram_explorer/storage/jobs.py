@@ -28,7 +28,7 @@ class Job:
     started: float = field(default_factory=time.monotonic)
     making: list[Making] = field(default_factory=list)
     reserved: float = 0  # bytes that it has been promised
-    was_refused: bool = False
+    heard: float = 0  # when it last announced anything
     _left: float | None = None
 
     def stop_if_abandoned(self) -> None:

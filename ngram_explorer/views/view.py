@@ -12,6 +12,7 @@ from ngram_explorer.results.inference import NotYetError
 from ngram_explorer.results.learned import StillTrainingError
 from ngram_explorer.state.settings import DEFAULTS, Settings, names_in
 from ngram_explorer.state.sliders import Slider
+from ngram_explorer.storage.budget import NoRoomError
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Action, Content, Span
 from ngram_explorer.views.controls import Control
@@ -56,8 +57,8 @@ def _shared_json(data: Data, draw: Callable[[Experiment], Content], settings: Se
 def _or_why_not(draw: Callable[[], Drawn]) -> Drawn | Content:
     try:
         return draw()
-    except StillTrainingError:
-        raise  # the whole page waits
+    except (StillTrainingError, NoRoomError):
+        raise  # the whole page waits, or says so once
     except NotYetError as waiting:
         return until(waiting, Content(lines=[[Span(str(waiting), "remark")]]))
     except InputError as error:
