@@ -7,6 +7,10 @@ visit = open_page(
     "with a little added so that nothing is impossible.",
     attempt="click a strongly coloured cell and then a dotted one, and compare their arithmetic.",
     formulas=formulas.ADD_ALPHA + formulas.COUNTING_CODE + formulas.RECURRENCE,
+    attempts={
+        "walk": "press Step, and say which cell will go up next.",
+        "graph": "follow the thickest arrows, and read out the text that they write.",
+    },
     by_view={
         "merges": (
             "A chatbot reads neither letters nor words, but pieces that are found by counting pairs.",

@@ -33,15 +33,22 @@ def open_page(
     notice: str,
     attempt: str,
     formulas: str,
+    attempts: Mapping[str, str] | None = None,
     learned: tuple[str, str] | None = None,
     by_view: Mapping[str, tuple[str, str, str]] | None = None,
 ) -> Visit:
-    """`learned` is the notice and the attempt for a model that has no counts. `by_view` replaces all three."""
+    """`attempt` is for the page's first view, and `attempts` for its others.
+
+    `learned` is the notice and the attempt for a model that has no counts. `by_view` replaces the formulas too.
+    """
     visit = widgets.current_session().visit
-    if by_view and visit.view and visit.view.name in by_view:
-        notice, attempt, formulas = by_view[visit.view.name]
+    view = visit.view.name if visit.view else ""
+    if by_view and view in by_view:
+        notice, attempt, formulas = by_view[view]
     elif learned and visit.settings.learning.family != "counts":
         notice, attempt = learned
+    elif attempts:
+        attempt = attempts.get(view, attempt)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="page-head"):
         sentences = f"{html.escape(notice)} <span><b>Try:</b> {html.escape(attempt)}</span>"
         st.html(f'<div class="introduction"><h1>{html.escape(visit.page)}</h1><p>{sentences}</p></div>')

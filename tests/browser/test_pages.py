@@ -40,6 +40,15 @@ def test_every_page_opens_by_its_address_on_a_fresh_server_under_a_base_path(new
         expect(tab.page.locator(".katex-error")).to_have_count(0)
 
 
+def test_what_to_try_follows_the_tab(tab):
+    tab.open("generate")
+    attempt = tab.page.locator(".introduction span")
+    expect(attempt).to_contain_text("press Step")
+    tab.choose("Monte Carlo")
+    expect(attempt).to_contain_text("drag Draws")
+    expect(tab.page.get_by_role("slider", name="Draws")).to_be_visible()
+
+
 def test_counts_opens_a_cell(tab):
     tab.open("counts?corpus=lesson&sort=alphabet")
     tab.click_at("heatmap", 7, 1)
