@@ -22,6 +22,8 @@ from ngram_explorer.views.catalogue import VIEWS
 from ngram_explorer.views.controls import Select, TextBox
 from ngram_explorer.visit import Visit
 
+_CARDS_ACROSS = 3
+
 
 def contents(visit: Visit) -> None:
     lessons = []
@@ -31,10 +33,11 @@ def contents(visit: Visit) -> None:
             lessons.append(lesson)
         except InputError as error:
             widgets.message(str(error), is_error=True)
-    columns = st.columns(min(6, max(1, len(lessons))), gap="xsmall")
-    for index, lesson in enumerate(sorted(lessons, key=lambda each: (each.is_homework, each.minutes or math.inf))):
-        with columns[index % len(columns)].container(border=True):
-            _card(Progress(visit, lesson))
+    lessons.sort(key=lambda each: (each.is_homework, each.minutes or math.inf))
+    for start in range(0, len(lessons), _CARDS_ACROSS):
+        for column, lesson in zip(st.columns(_CARDS_ACROSS, gap="xsmall"), lessons[start:], strict=False):
+            with column.container(border=True, height="stretch", gap="xsmall"):
+                _card(Progress(visit, lesson))
 
 
 def _card(progress: Progress) -> None:
@@ -43,12 +46,13 @@ def _card(progress: Progress) -> None:
     st.markdown(f"#### {lesson.title}", anchors=False)
     st.caption(f"{quantity(lesson.minutes, 'minute')}, {steps}" if lesson.minutes else steps)
     st.markdown(lesson.summary)
+    st.space("stretch")
     with widgets.row():
         if not (lesson.is_homework and at):  # its answers are erased only on purpose
             widgets.button("Start", partial(_start, progress), f"start {lesson.key}", type="primary")
         if at:
             widgets.button(f"Continue at step {at}", partial(progress.go_to, at), f"continue {lesson.key}")
-    st.markdown("\n".join(f"1. {step.title}" for step in lesson.steps))
+        st.popover("Steps", key=f"steps {lesson.key}").markdown("\n".join(f"1. {step.title}" for step in lesson.steps))
 
 
 def _start(progress: Progress) -> None:

@@ -22,7 +22,7 @@ def keeping_note() -> str:
 
 
 def uploader(label: str, role: Role) -> None:
-    note = f"{', '.join(FORMAT_NAMES)}: up to {megabytes(MAX_TEXT_BYTES)} in all. {keeping_note()}"
+    note = f"Up to {megabytes(MAX_TEXT_BYTES)} in all: {', '.join(FORMAT_NAMES)}. {keeping_note()}"
     components.uploader()(
         key=f"upload-{role}", data={"label": label, "note": note, "role": role, "limit": MAX_TEXT_BYTES}
     )

@@ -57,6 +57,15 @@ def test_a_lesson_leaves_the_visitors_corpus_and_settings_alone(tab):
     assert tab.traces("heatmap")[0]["z"] == table
 
 
+def test_every_lesson_can_be_started_without_scrolling_and_lists_its_steps(tab):
+    tab.open("lessons")
+    expect(tab.button("Start")).to_have_count(len(lesson_files()))
+    for start in tab.button("Start").all():
+        expect(start).to_be_in_viewport(ratio=1)
+    tab.page.get_by_role("button", name="Steps").first.click()
+    expect(tab.page.get_by_role("listitem").filter(has_text="Training is a tally")).to_be_visible()
+
+
 def test_a_broken_lesson_is_reported_with_its_line(tab, drop_folder):
     (drop_folder / "lessons").mkdir()
     broken = drop_folder / "lessons" / "mine.toml"
