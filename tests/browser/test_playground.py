@@ -16,6 +16,11 @@ from tests.browser.tab import PHONE
 
 CELLS = ("text", "glimpse", "heatmap", "loss", "bars")
 
+CELLS_WITH_DROPPED_TOOLS = """cells => cells.filter(cell => {
+  const [title, tools] = ["h3", ".tools"].map(part => cell.querySelector(part).getBoundingClientRect());
+  return tools.top >= title.bottom;
+}).map(cell => cell.dataset.cell)"""
+
 
 def test_a_newcomer_sees_everything_without_scrolling(tab):
     tab.open()
@@ -67,6 +72,7 @@ def test_on_a_phone_a_slider_stays_in_view_with_its_effect(new_tab):
         for slider in tab.page.get_by_role("slider").all():
             expect(slider).to_be_in_viewport(ratio=1)
             slider.hover()  # nothing covers it
+        assert tab.page.locator(".live-cell:has(.tools button)").evaluate_all(CELLS_WITH_DROPPED_TOOLS) == []
 
 
 def test_pin_change_and_compare_with_a_link(tab, new_tab):
