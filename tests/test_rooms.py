@@ -323,6 +323,15 @@ def test_a_question_keeps_its_answers_until_it_is_asked_afresh():
     assert not polls.current(class_.room).counts()
 
 
+def test_a_lone_answer_has_a_narrow_bar():
+    class_ = Classroom(1)
+    class_.ask(NUMBER)
+    class_.vote("0.5")
+    drawn = predict.spread(polls.current(class_.room)).figure
+    left, right = drawn["layout"]["xaxis"]["range"]
+    assert drawn["data"][0]["width"] < (right - left) / 5
+
+
 @pytest.mark.parametrize(
     "estimates",
     [[], [n / 100 for n in range(30, 90)], [*range(-20, 20), math.inf], [10.0**n for n in range(-300, 309, 19)]],

@@ -24,6 +24,7 @@ from ngram_explorer.views.content import Content, Passage, Readout, Span
 from ngram_explorer.views.view import Cell, Panel, View
 
 _TITLE = "What the class answered"
+_WIDEST_BAR = 0.15  # of the chart
 
 
 def poll_name(lesson: str, question: Question) -> str:
@@ -84,6 +85,7 @@ def _bars(labels: list[str], sizes: list[int], right: list[bool], readouts: list
     labels = [f"✓ {label}" if is_right else label for label, is_right in zip(labels, right, strict=True)]
     drawn = bars(labels, [Series("phones", sizes, SERIES[0])], "Phones", 1.15 * max([1, *sizes]), decimals=0)
     drawn["data"][0]["marker"]["color"] = [DRAW if is_right else SERIES[0] for is_right in right]
+    drawn["data"][0]["width"] = min(0.8, _WIDEST_BAR * len(labels))
     drawn["layout"]["yaxis"]["visible"] = False  # each bar has its number
     drawn["layout"]["meta"]["labelSize"] = drawn["data"][0]["textfont"]["size"] = 22
     table = {"answer": labels, "phones": sizes}

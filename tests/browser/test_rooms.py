@@ -70,7 +70,8 @@ class Phone:
         self.page, self.screen, self.box = page, page.locator("main"), page.locator("#typed")
 
     def send(self, text):
-        self.box.fill(text)
+        self.box.clear()
+        self.box.press_sequentially(text)
         self.box.press("Enter")
 
     def press(self, name, within=None):
