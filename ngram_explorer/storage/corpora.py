@@ -2,6 +2,7 @@
 
 import functools
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -35,12 +36,17 @@ def folders() -> list[Path]:
 
 
 def dropped_files() -> dict[str, Path]:
-    return {
-        FILE_PREFIX + path.name: path
-        for folder in folders()
-        for path in sorted(folder.glob("[!.~]*"))
-        if not (folder is DATA and path.name in _NOT_CORPORA) and path.suffix.lower() in SUFFIXES and path.is_file()
-    }
+    found = {}
+    for folder in folders():
+        with suppress(OSError), os.scandir(folder) as entries:
+            others = _NOT_CORPORA if folder is DATA else ()
+            names = [each.name for each in entries if each.name not in others and _is_text(each)]
+            found |= {FILE_PREFIX + name: folder / name for name in sorted(names, key=os.path.normcase)}
+    return found
+
+
+def _is_text(entry: os.DirEntry[str]) -> bool:
+    return entry.name[0] not in ".~" and entry.name.lower().endswith(tuple(SUFFIXES)) and entry.is_file()
 
 
 def catalogue() -> dict[str, str]:

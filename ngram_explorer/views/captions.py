@@ -13,6 +13,7 @@ from ngram_explorer.storage import corpora
 
 _OF_THE_DATA = ("lowercase", "alphabet", "min_count", "markers", "unknown", "merges", "cut", "column")
 _OF_A_SPLIT = ("validation_percent", "test_percent", "split_seed", "group_duplicates")
+_UNSAFE, _ASIDE = regex.compile(r"[^\w.=]+"), regex.compile(r" \(.*\)$")
 
 
 def changed(settings: Settings, names: tuple[str, ...]) -> list[str]:
@@ -49,5 +50,5 @@ def caption(experiment: Experiment) -> list[str]:
 
 def file_name(cell: str, parts: list[str]) -> str:
     """With no ending. It stays within what every file system takes."""
-    words = (regex.sub(r"[^\w.=]+", "-", regex.sub(r" \(.*\)$", "", part)).strip("-.")[:60] for part in [cell, *parts])
+    words = (_UNSAFE.sub("-", _ASIDE.sub("", part)).strip("-.")[:60] for part in [cell, *parts])
     return "_".join(words).encode()[:200].decode(errors="ignore")
