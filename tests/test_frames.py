@@ -55,7 +55,8 @@ def test_a_bad_guess_does_not_lose_the_frame_under_the_hand():
         reply(titled, -1, 0.5)
 
 
-def test_reruns_go_before_frames_that_are_waiting():
+def test_reruns_go_before_frames_that_are_waiting(monkeypatch):
+    monkeypatch.setattr("ngram_explorer.live.lane._RERUNS_HEAD_START", 60)
     lane, order, holding, go = Lane(seconds=60), [], threading.Event(), threading.Event()
 
     def rerun():

@@ -12,7 +12,7 @@ from queue import PriorityQueue
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
-_FIRST, _SECOND = 0, 1
+_RERUNS_HEAD_START = 2  # seconds; on a server that is swamped with reruns, frames still get a turn after so long
 
 
 class Lane:
@@ -20,7 +20,7 @@ class Lane:
 
     def __init__(self, seconds: float = 0.08) -> None:
         self._seconds, self._tickets = seconds, itertools.count()
-        self._queue: PriorityQueue[tuple[int, int, Callable[[], Any], Future[Any]]] = PriorityQueue()
+        self._queue: PriorityQueue[tuple[float, int, Callable[[], Any], Future[Any]]] = PriorityQueue()
         self._thread: threading.Thread | None = None
         self._began = -math.inf  # the work in hand
 
@@ -35,7 +35,7 @@ class Lane:
 
     async def run(self, work: Callable[[], Value]) -> Value:
         """For a request, which holds no thread while it waits."""
-        outcome = asyncio.wrap_future(self._add(_SECOND, work))
+        outcome = asyncio.wrap_future(self._add(work))
         while not (await asyncio.wait([outcome], timeout=self._patience))[0]:
             self._keep_moving()
         return outcome.result()
@@ -49,7 +49,7 @@ class Lane:
             began.set()
             ended.wait(self._seconds)
 
-        self._add(_FIRST, stand_aside)
+        self._add(stand_aside, _RERUNS_HEAD_START)
         while not began.wait(self._patience):
             self._keep_moving()
         try:
@@ -57,9 +57,9 @@ class Lane:
         finally:
             ended.set()
 
-    def _add(self, rank: int, work: Callable[[], Value]) -> Future[Value]:
+    def _add(self, work: Callable[[], Value], head_start: float = 0) -> Future[Value]:
         outcome: Future[Value] = Future()
-        self._queue.put((rank, next(self._tickets), work, outcome))
+        self._queue.put((time.monotonic() - head_start, next(self._tickets), work, outcome))
         self._keep_moving()
         return outcome
 

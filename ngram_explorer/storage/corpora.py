@@ -46,7 +46,7 @@ def dropped_files() -> dict[str, Path]:
 
 
 def _is_text(entry: os.DirEntry[str]) -> bool:
-    return entry.name[0] not in ".~" and entry.name.lower().endswith(tuple(SUFFIXES)) and entry.is_file()
+    return entry.name[0] not in ".~" and entry.name.lower().endswith(SUFFIXES) and entry.is_file()
 
 
 def catalogue() -> dict[str, str]:
