@@ -20,6 +20,7 @@ from ngram_explorer.storage.cache import CACHE, Cache
 from ngram_explorer.storage.jobs import Job
 
 SMALL = 16 * MEGABYTE  # a step below this always goes ahead
+_LEAST_CACHE = 64 * MEGABYTE  # however short memory is, or every frame would count again
 _LARGE_SHARE = 0.9  # of the budget; the rest is kept for everybody's small steps
 _LONGEST_WAIT = 60  # seconds, for other large work to end
 _PROMISE_SECONDS = 4
@@ -112,7 +113,8 @@ class Budget:
         """Many small results add up too."""
         if time.monotonic() - self._looked > _LOOK_SECONDS:
             self._looked = time.monotonic()
-            if (excess := self._in_use() - self.size) > 0 and self._cache.drop(excess, None):
+            excess = min(self._in_use() - self.size, self._cache.weight - _LEAST_CACHE)
+            if excess > 0 and self._cache.drop(excess, None):
                 self._give_back()
 
     def _give_back(self) -> None:
