@@ -76,7 +76,9 @@ class AnswerBox {
 export default function ({ parentElement, data, setStateValue }) {
   const box = (parentElement.answerBox ??= new AnswerBox(parentElement, data));
   box.update(data, setStateValue);
+  const call = (parentElement.latestCall = {}); // see live/panel_loader.js
   return () => {
+    if (parentElement.latestCall !== call) return;
     box.remove();
     delete parentElement.answerBox;
   };

@@ -74,7 +74,9 @@ class RoomStatus {
 export default function ({ parentElement, data }) {
   const status = (parentElement.roomStatus ??= new RoomStatus(parentElement));
   status.update(data);
+  const call = (parentElement.latestCall = {}); // see live/panel_loader.js
   return () => {
+    if (parentElement.latestCall !== call) return;
     status.remove();
     delete parentElement.roomStatus;
   };

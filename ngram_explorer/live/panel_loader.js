@@ -8,5 +8,7 @@ export default function (component) {
     component.parentElement.ariaBusy = null;
     return panel.default(component);
   });
-  return () => mounted.then((remove) => remove());
+  // Streamlit cleans up after a call that new data overtook, even once the next call has taken the panel over.
+  component.parentElement.latestCall = component;
+  return () => mounted.then((remove) => component.parentElement.latestCall === component && remove());
 }
