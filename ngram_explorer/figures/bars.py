@@ -152,11 +152,11 @@ def bars(
 
 
 def _band(at: int | None) -> list[Attributes]:
-    """A tint behind one label's bars."""
+    """A tint behind one label and its bars. If it stood on the axis, it would pass for the tallest bar."""
     if at is None:
         return []
-    extent = {"x0": at - 0.5, "x1": at + 0.5, "yref": "paper", "y0": 0, "y1": 1}
-    return [{"type": "rect", "layer": "below", "fillcolor": tint(DRAW, 0.16), "line": {"width": 0}, **extent}]
+    extent = {"x0": at - 0.5, "x1": at + 0.5, "yref": "paper", "y0": -1, "y1": 2}
+    return [{"type": "rect", "layer": "below", "fillcolor": tint(DRAW, 0.12), "line": {"width": 0}, **extent}]
 
 
 def cumulative_bar(edges: Floats, labels: Sequence[str], draw: float, chosen: int | None) -> Figure:
