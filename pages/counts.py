@@ -9,7 +9,7 @@ visit = open_page(
     formulas=formulas.ADD_ALPHA + formulas.COUNTING_CODE + formulas.RECURRENCE,
     attempts={
         "walk": "press Step, and say which cell will go up next.",
-        "graph": "follow the thickest arrows, and read out the text that they write.",
+        "graph": "find the thickest arrow, and then its cell in the table.",
     },
     by_view={
         "merges": (

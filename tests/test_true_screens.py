@@ -171,6 +171,13 @@ def test_a_game_never_opens_on_nothing_and_ends_with_a_result():
     assert re.search(r"Game over. The model wins, \d+ to 0\.", words_in(cell(visit, "question")))
 
 
+@pytest.mark.parametrize(("unit", "is_apart"), [("word", True), ("char", False)])
+def test_the_token_to_guess_stands_apart_only_if_it_is_a_word(unit, is_apart):
+    for guesses in ("", "a"):
+        *before, _ = cell(visit_to("Guess", unit=unit, guesses=guesses), "question").lines[0]
+        assert "".join(span.text for span in before).endswith(" ") == is_apart
+
+
 def test_a_guess_with_the_other_apostrophe_is_right():
     visit = visit_to("Guess", unit="word")
     paste(visit, "the dog’s\n" * 200)

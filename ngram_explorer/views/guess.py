@@ -70,10 +70,12 @@ def _passage(experiment: Experiment, turn: Turn) -> Line:
     data, position = experiment.data, turn.game.positions[turn.number]
     tokeniser, (before, is_whole) = data.vocab.tokeniser, shown_before(data, position)
     unseen, seen = stretches(tokeniser, before, [max(0, len(before) - experiment.model.context_length)])
+    gap = "" if tokeniser.rules.keeps_spaces else " "  # the same before any token, or it would give a mark away
     spans = [
         Span("⟨bos⟩ " if is_whole else "… ", "large faint"),
         Span(unseen, "large"),
         Span(seen.replace(" ", "␣") if tokeniser.rules.keeps_spaces else seen, "large given"),
+        Span(gap, "large"),
         Span(visible(turn.revealed.truth) if turn.revealed else " ? ", "chip large focus"),
     ]
     return Passage(spans)
@@ -191,7 +193,7 @@ GUESS = View(
         rows="minmax(0, 1fr) minmax(0, 1fr)",
     ),
     lambda experiment: [
-        Entry("Or type a guess", "Guess", _typed_guess, "guesses", bool(experiment.once(Turn).revealed)),
+        Entry("Type a guess", "Guess", _typed_guess, "guesses", bool(experiment.once(Turn).revealed)),
         *rival.controls(experiment),
     ],
     owns=("guessing", "learning", "rival"),

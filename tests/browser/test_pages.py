@@ -198,7 +198,7 @@ def test_guess_keeps_the_answer_on_the_server(tab, drop_folder):
     answer = text.token_at(choose_positions(text, 20, seed)[0])
     tab.open(f"guess?corpus=file:secrets.txt&unit=word&game={seed}")
     assert answer.encode() not in b"".join(received)
-    tab.page.get_by_label("Or type a guess").fill(answer)
+    tab.page.get_by_label("Type a guess").fill(answer)
     tab.press("Guess")
     assert answer.encode() in b"".join(received)
     expect(tab.cell("score")).to_contain_text("The class 1The model 0out of 1")
