@@ -6,6 +6,7 @@ from ngram_explorer.lessons.values import ArgumentError, compute
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import DEFAULTS, Settings
 from ngram_explorer.storage import corpora
+from ngram_explorer.storage.budget import NoRoomError
 from ngram_explorer.views.catalogue import VIEWS
 from ngram_explorer.views.controls import settings_of
 
@@ -24,7 +25,7 @@ def step_values(lesson: Lesson, step: Step, visitors: Settings = DEFAULTS) -> di
     try:
         panel = VIEWS[step.view].panel(experiment)
     except InputError as error:
-        if experiment.settings != step.settings:  # the visitor's text is at fault, not the lesson
+        if not _is_the_lessons_fault(error, experiment, step):
             raise
         raise step.passage.mistake(f"The view cannot open with these settings. {error}", "view", "settings") from None
     offered = [*settings_of(VIEWS[step.view].controls(experiment)), *(slider.setting for slider in panel.sliders)]
@@ -37,11 +38,16 @@ def step_values(lesson: Lesson, step: Step, visitors: Settings = DEFAULTS) -> di
         try:
             values[name] = compute(experiment, request)
         except InputError as error:
-            if experiment.settings != step.settings:
+            if not _is_the_lessons_fault(error, experiment, step):
                 raise
             argument = error.argument if isinstance(error, ArgumentError) else ""
             raise step.passage.mistake(str(error), name, argument) from None
     return values
+
+
+def _is_the_lessons_fault(error: InputError, experiment: Experiment, step: Step) -> bool:
+    """Rather than that of the visitor's own text, or of a full server."""
+    return experiment.settings == step.settings and not isinstance(error, NoRoomError)
 
 
 def _check_texts(lesson: Lesson, step: Step) -> None:

@@ -8,11 +8,11 @@ from lm.errors import InputError
 from lm.experiments.authors import Authors
 from lm.reading import MAX_TEXT_BYTES
 from ngram_explorer.results.corpus import AUTOMATIC, read
-from ngram_explorer.results.data import per_data, tokeniser_for
+from ngram_explorer.results.data import tokeniser_for
 from ngram_explorer.state.groups import MOST_AUTHORS, FileChoices
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.storage import corpora
-from ngram_explorer.storage.cache import CACHE, key_of
+from ngram_explorer.storage.cache import CACHE, key_of, per_data
 from ngram_explorer.storage.sources import Source
 
 

@@ -1,10 +1,8 @@
 """A corpus that has been read, split and encoded: all that is settled before a model is chosen."""
 
-import functools
 import time
-from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any, Literal, Protocol, TypeAlias, cast
+from typing import Literal, TypeAlias, cast
 
 import lm
 from lm.errors import InputError
@@ -20,13 +18,12 @@ from ngram_explorer.state.settings import DEFAULTS, Changes, Settings
 from ngram_explorer.state.units import ALPHABETS
 from ngram_explorer.storage import corpora
 from ngram_explorer.storage.budget import NoRoomError, refused_as
-from ngram_explorer.storage.cache import CACHE, Function, key_of
+from ngram_explorer.storage.cache import CACHE, key_of, per_data
 from ngram_explorer.storage.sources import Source
 
 Part: TypeAlias = Literal["training", "validation", "test"]
 PARTS: tuple[Part, ...] = ("training", "validation", "test")
 MOST_LEARNED_TOKENS = 2000  # a learned model's time and memory grow with its vocabulary
-_SLOW_SECONDS = 0.02
 _SURELY_FITS = 0.8  # of the memory that is spare
 
 
@@ -163,35 +160,6 @@ def _data(settings: Settings, tokens: Tokenising, is_cut: bool = False) -> Data:
     is_lesson = bool(companion) and not settings.texts.held_out
     arguments = (source, settings.reading, companion, is_lesson, in_effect(tokens), settings.split, is_cut)
     return CACHE.get(key_of(Data, arguments), lambda: Data(*arguments))
-
-
-class Growing(Protocol):
-    """Cached data that is counted further as results ask for it."""
-
-    recipe: Hashable  # its own key in the cache
-    contents: tuple[object, ...]  # what results may refer to without being weighed for it
-
-
-def per_data(function: Function) -> Function:
-    """Share the results of a pure function whose first argument is `Growing`, or has that as its `data`."""
-
-    @functools.wraps(function)
-    def look_up(*arguments: Any) -> Any:
-        data: Growing = getattr(arguments[0], "data", arguments[0])
-
-        def make() -> Any:
-            CACHE.get(data.recipe, lambda: data)
-            started = time.thread_time()
-            try:
-                return function(*arguments)
-            finally:
-                # Weighing takes longer than most results, and only slow work can have counted more into the data.
-                if time.thread_time() - started > _SLOW_SECONDS:
-                    CACHE.put(data.recipe, data)
-
-        return CACHE.get(key_of(function, arguments), make, data.recipe, (data, *data.contents))
-
-    return cast(Function, look_up)
 
 
 @per_data

@@ -7,10 +7,11 @@ from lm.errors import InputError
 from lm.neural.recipe import Recipe
 from lm.neural.training import checkpoint_steps
 from ngram_explorer.results import runs
-from ngram_explorer.results.data import Data, MendableError, per_data
+from ngram_explorer.results.data import Data, MendableError
 from ngram_explorer.results.models import Fitted, ModelSpec, NgramSpec, tuned_or_usual
 from ngram_explorer.state.groups import AUTOMATIC, Learning
 from ngram_explorer.state.settings import Settings
+from ngram_explorer.storage.cache import per_data
 
 
 class StillTrainingError(InputError):

@@ -12,12 +12,13 @@ from lm.ngram.events import Events
 from lm.ngram.model import DEFAULT_SMOOTHING
 from lm.ngram.tuning import best_parameters
 from lm.uncertainty import Interval
-from ngram_explorer.results.data import Data, Part, count_up_to, per_data
+from ngram_explorer.results.data import Data, Part, count_up_to
 from ngram_explorer.results.splits import Rule
 from ngram_explorer.state.methods import ALPHA, METHODS, Method
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.state.sliders import Slider
 from ngram_explorer.state.units import UNITS
+from ngram_explorer.storage.cache import per_data
 
 
 class ModelSpec(ABC):

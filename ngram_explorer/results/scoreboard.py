@@ -14,12 +14,13 @@ from lm.ngram.diagnostics import stored_counts
 from lm.text.encoded import Text
 from lm.uncertainty import Interval
 from ngram_explorer.results import runs
-from ngram_explorer.results.data import Data, data_for, learnable_data_for, per_data
+from ngram_explorer.results.data import Data, data_for, learnable_data_for
 from ngram_explorer.results.learned import LearnedSpec
 from ngram_explorer.results.models import Fitted
 from ngram_explorer.results.transformer import Transformer
 from ngram_explorer.state.groups import Learning, Tokenising
 from ngram_explorer.state.settings import Settings
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.storage.pretrained import installed
 
 _MOST_BYTES, _MOST_BYTES_FOR_A_TRANSFORMER = 100_000, 10_000  # of held-out text

@@ -7,7 +7,7 @@ import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from lm.reading.limits import MEGABYTE
 from ngram_explorer.storage import jobs
@@ -16,6 +16,7 @@ from ngram_explorer.storage.weighing import weigh
 
 Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])
+_SLOW_SECONDS = 0.02
 _OVERHEAD = 4096  # bytes for an entry and its key
 
 
@@ -151,5 +152,34 @@ def shared(function: Function) -> Function:
     @functools.wraps(function)
     def look_up(*arguments: object) -> Any:
         return CACHE.get(key_of(function, arguments), lambda: function(*arguments))
+
+    return cast(Function, look_up)
+
+
+class Growing(Protocol):
+    """Cached data that is counted further as results ask for it."""
+
+    recipe: Hashable  # its own key in the cache
+    contents: tuple[object, ...]  # what results may refer to without being weighed for it
+
+
+def per_data(function: Function) -> Function:
+    """Share the results of a pure function whose first argument is `Growing`, or has that as its `data`."""
+
+    @functools.wraps(function)
+    def look_up(*arguments: Any) -> Any:
+        data: Growing = getattr(arguments[0], "data", arguments[0])
+
+        def make() -> Any:
+            CACHE.get(data.recipe, lambda: data)
+            started = time.thread_time()
+            try:
+                return function(*arguments)
+            finally:
+                # Weighing takes longer than most results, and only slow work can have counted more into the data.
+                if time.thread_time() - started > _SLOW_SECONDS:
+                    CACHE.put(data.recipe, data)
+
+        return CACHE.get(key_of(function, arguments), make, data.recipe, (data, *data.contents))
 
     return cast(Function, look_up)

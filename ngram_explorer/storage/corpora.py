@@ -36,7 +36,7 @@ def folders() -> list[Path]:
 
 
 def dropped_files() -> dict[str, Path]:
-    found = {}
+    found: dict[str, Path] = {}
     for folder in folders():
         with suppress(OSError), os.scandir(folder) as entries:
             others = _NOT_CORPORA if folder is DATA else ()

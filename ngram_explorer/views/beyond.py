@@ -13,9 +13,10 @@ from ngram_explorer.figures.bars import Series, ranked_bars
 from ngram_explorer.figures.curves import powers_of_ten, whole_axis
 from ngram_explorer.figures.style import MODEL, NEUTRAL, TRAINING
 from ngram_explorer.labels import context_label, number, sentences, token_labels, visible
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.learned import kneser_ney
 from ngram_explorer.state.settings import limits
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views.content import Action, Content, Readout
 from ngram_explorer.views.film import Moment
 from ngram_explorer.views.losses import as_table

@@ -12,12 +12,13 @@ from lm.uncertainty import Interval
 from ngram_explorer.figures.bars import Series, intervals, ranked_bars, steady_top
 from ngram_explorer.figures.style import MODEL, NEUTRAL
 from ngram_explorer.labels import context_label, log_unit, loss_unit, percent, sentences, token_labels
-from ngram_explorer.results.data import MendableError, learnable_data_for, per_data
+from ngram_explorer.results.data import MendableError, learnable_data_for
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted
 from ngram_explorer.results.splits import Rule
 from ngram_explorer.state.links import as_pin, from_pin
 from ngram_explorer.state.sliders import TEMPERATURE
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import against_transformer, captions, rival
 from ngram_explorer.views.content import LOSS_SWITCH, Action, Content, Span, plain
 from ngram_explorer.views.controls import Control, TextBox

@@ -11,11 +11,12 @@ from lm.sampling import LENGTH_CAP
 from ngram_explorer.figures.bars import Series
 from ngram_explorer.figures.curves import curves, powers_of_ten, whole_axis
 from ngram_explorer.figures.style import DRAW, HELD_OUT, MODEL, TRAINING
-from ngram_explorer.results.data import Data, count_up_to, per_data
+from ngram_explorer.results.data import Data, count_up_to
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted
 from ngram_explorer.state.settings import DEFAULTS, Changes
 from ngram_explorer.state.sliders import TEMPERATURE
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Line, Passage, Readout, Span
 from ngram_explorer.views.controls import Toggle

@@ -10,9 +10,10 @@ from ngram_explorer.figures import curves
 from ngram_explorer.figures.style import TRAINING
 from ngram_explorer.labels import percent, quantity, sentences, token_labels, visible
 from ngram_explorer.results.corpus import Corpus
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.splits import Rule
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Line, Passage, Readout, Span
 from ngram_explorer.views.notes import alphabet_note, count_all, counted_note

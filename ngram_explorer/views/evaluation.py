@@ -9,11 +9,12 @@ from lm.scoring import perplexity
 from lm.text.splitting import count_repeats
 from ngram_explorer.figures.style import HELD_OUT
 from ngram_explorer.labels import loss_text, loss_unit, number, percent, sentences
-from ngram_explorer.results.data import Data, Part, per_data
+from ngram_explorer.results.data import Data, Part
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import NgramSpec
 from ngram_explorer.results.scores import contenders
 from ngram_explorer.results.splits import Rule
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Action, Content, Readout, Span, plain
 from ngram_explorer.views.controls import Control, More

@@ -11,10 +11,10 @@ from lm.scoring import Event, in_bits
 from lm.text.vocabulary import Vocabulary
 from ngram_explorer.figures.style import HELD_OUT, tint
 from ngram_explorer.labels import from_log, log_text, log_unit, number, percent, phrase, quantity, sentences, visible
-from ngram_explorer.results.data import per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted
 from ngram_explorer.results.transformer import transformer
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions, rival
 from ngram_explorer.views.content import LOSS_SWITCH, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.controls import TextBox

@@ -9,8 +9,9 @@ from ngram_explorer.figures.bars import Series
 from ngram_explorer.figures.curves import curves, whole_axis
 from ngram_explorer.figures.style import HELD_OUT, MODEL, NEUTRAL
 from ngram_explorer.labels import sentences
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Readout
 from ngram_explorer.views.losses import as_table

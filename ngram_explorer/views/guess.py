@@ -10,11 +10,12 @@ from lm.text.tokens import Tokeniser
 from ngram_explorer.figures.bars import Series, bars
 from ngram_explorer.figures.style import DRAW, MODEL
 from ngram_explorer.labels import number, sentences, shorten, token_labels, visible
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.inference import NotYetError
 from ngram_explorer.results.transformer import Transformer, transformer
 from ngram_explorer.state.settings import Changes, next_seed
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions, rival
 from ngram_explorer.views.content import Action, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.controls import Entry

@@ -12,8 +12,9 @@ from lm.scoring import surprisal
 from lm.text.vocabulary import Context
 from ngram_explorer.figures.heatmap import MOST_NUMBERED, shows_zeros, transition_heatmap
 from ngram_explorer.labels import context_label, number, percent, quantity, sentences, token_labels
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views.content import Content
 from ngram_explorer.views.notes import alphabet_note, counted_note, unknown_note, value_name
 from ngram_explorer.views.selection import chosen_context, chosen_token, common_contexts, common_followers, spelled

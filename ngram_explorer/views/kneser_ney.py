@@ -4,8 +4,9 @@ import pandas as pd
 
 from lm.ngram.diagnostics import Versatility, versatility
 from ngram_explorer.labels import context_label, percent
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, plain
 from ngram_explorer.views.notes import counted_note

@@ -9,9 +9,10 @@ from lm.ngram.counted import CountedText
 from ngram_explorer.figures.curves import log_axis
 from ngram_explorer.figures.style import HELD_OUT, TRAINING
 from ngram_explorer.labels import sentences
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import LOSS_SWITCH, Content
 from ngram_explorer.views.losses import LEGEND, as_table, loss_curves, loss_series, loss_span

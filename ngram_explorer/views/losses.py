@@ -13,11 +13,12 @@ from ngram_explorer.figures.bars import Series, bars
 from ngram_explorer.figures.curves import StopAxis, curves, whole_axis
 from ngram_explorer.figures.style import HELD_OUT, NEUTRAL, TRAINING, Attributes, Figure
 from ngram_explorer.labels import log_unit, loss_text
-from ngram_explorer.results.data import Data, Part, count_up_to, per_data
+from ngram_explorer.results.data import Data, Part, count_up_to
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted, NgramSpec, events_for
 from ngram_explorer.results.scores import contenders
 from ngram_explorer.state.methods import METHODS
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views.content import LOSS_SWITCH, Content, Readout, Span
 from ngram_explorer.views.notes import conventions, score_warning
 from ngram_explorer.views.view import remedies

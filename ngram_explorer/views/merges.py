@@ -10,9 +10,10 @@ from ngram_explorer.figures.bars import Series
 from ngram_explorer.figures.curves import curves, log_axis
 from ngram_explorer.figures.style import DRAW, MODEL, TRAINING, tint, title
 from ngram_explorer.labels import number, quantity, sentences, visible
-from ngram_explorer.results.data import Data, data_for, in_effect, per_data
+from ngram_explorer.results.data import Data, data_for, in_effect
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.sliders import MERGES
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Action, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.events import SENTENCE_BOX

@@ -13,11 +13,12 @@ from lm.neural.training import sampled_loss
 from ngram_explorer.figures.scatter import token_map
 from ngram_explorer.figures.style import HELD_OUT, MODEL, NEUTRAL, TRAINING, title
 from ngram_explorer.labels import loss_text, percent, sentences, token_labels, visible
-from ngram_explorer.results.data import Data, learnable_data_for, per_data
+from ngram_explorer.results.data import Data, learnable_data_for
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.learned import MixtureSpec, kneser_ney, recipe_for
 from ngram_explorer.results.models import Fitted, tuned_or_usual
 from ngram_explorer.state.groups import AUTOMATIC, Learning
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views.content import LOSS_SWITCH, Content, Passage, Readout, Span
 from ngram_explorer.views.controls import Control, More, Select, WholeNumber
 from ngram_explorer.views.film import Film, Moment

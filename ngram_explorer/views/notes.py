@@ -8,12 +8,13 @@ from lm.text.encoded import Text
 from lm.text.vocabulary import Vocabulary
 from lm.uncertainty import ENOUGH_UNITS, Interval
 from ngram_explorer.labels import log_text, log_unit, loss_text, percent, phrase, quantity, sentences, shorten, visible
-from ngram_explorer.results.data import MOST_LEARNED_TOKENS, Data, Part, per_data
+from ngram_explorer.results.data import MOST_LEARNED_TOKENS, Data, Part
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted, NgramSpec
 from ngram_explorer.results.splits import Rule
 from ngram_explorer.state.settings import Settings
 from ngram_explorer.state.units import ALPHABETS
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views.content import Action
 
 _MUCH_DROPPED = 0.2

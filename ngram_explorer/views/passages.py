@@ -9,10 +9,11 @@ from lm.memo import Recent
 from lm.sampling import DEAD_END, LENGTH_CAP
 from lm.seeds import numbered_seed
 from ngram_explorer.labels import STOP_REASONS, running, shorten
-from ngram_explorer.results.data import Data, Part, per_data
+from ngram_explorer.results.data import Data, Part
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import next_seed
 from ngram_explorer.state.units import UNITS
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views.content import Action, Line, Passage, Span
 
 _SAMPLES: Recent[lm.Sample] = Recent(2000)

@@ -11,11 +11,11 @@ from lm.decoding import temper
 from lm.ngram.explaining import only_by_smoothing
 from lm.text.vocabulary import Context
 from ngram_explorer.labels import context_label, number, percent, quantity, shorten, token_labels, visible
-from ngram_explorer.results.data import per_data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import Fitted, NgramSpec
 from ngram_explorer.state.settings import DEFAULTS, longest
 from ngram_explorer.state.sliders import TEMPERATURE
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views.content import Box, Content, Line, Passage, Readout, Span
 from ngram_explorer.views.heatmap import heatmap
 from ngram_explorer.views.losses import loss_curve

@@ -8,9 +8,10 @@ from lm.errors import InputError
 from lm.ngram.transitions import frequent_contexts, frequent_followers
 from lm.spelling import spell, unspell
 from lm.text.vocabulary import Context, Marker, Vocabulary
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.state.settings import longest
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views.controls import TextBox
 
 AFTER_BOX = TextBox("after", "After this text", 220)

@@ -12,8 +12,9 @@ from lm.text.vocabulary import Context
 from ngram_explorer.figures.bars import Series, bars, steady_top
 from ngram_explorer.figures.style import MODEL, TRAINING
 from ngram_explorer.labels import context_label, number, percent, quantity, sentences, token_labels
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Readout
 from ngram_explorer.views.controls import Control, Toggle

@@ -8,8 +8,9 @@ import lm
 from lm.ngram.explaining import Arithmetic, explain
 from ngram_explorer.figures.graph import FAINTEST, transition_graph
 from ngram_explorer.labels import context_label, number, percent, quantity, sentences, token_labels
-from ngram_explorer.results.data import Data, per_data
+from ngram_explorer.results.data import Data
 from ngram_explorer.results.experiment import Experiment
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Content, Line, Span
 from ngram_explorer.views.controls import Control, More, Select, TextBox, WholeNumber

@@ -7,11 +7,12 @@ from lm.arrays import Floats
 from lm.ngram.tuning import best_cell
 from ngram_explorer.figures.heatmap import number_grid
 from ngram_explorer.labels import loss_text, sentences
-from ngram_explorer.results.data import Data, count_up_to, per_data
+from ngram_explorer.results.data import Data, count_up_to
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.models import NgramSpec, tuned_smoothing
 from ngram_explorer.state.methods import METHODS
 from ngram_explorer.state.settings import Changes, limits
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views.content import Action, Content
 from ngram_explorer.views.controls import WholeNumber
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from lm.errors import InputError
-from ngram_explorer.results.data import Data, MendableError, per_data
+from ngram_explorer.results.data import Data, MendableError
 from ngram_explorer.results.experiment import Experiment
 from ngram_explorer.results.inference import NotYetError
 from ngram_explorer.results.learned import StillTrainingError
 from ngram_explorer.state.settings import DEFAULTS, Settings, names_in
 from ngram_explorer.state.sliders import Slider
 from ngram_explorer.storage.budget import NoRoomError
+from ngram_explorer.storage.cache import per_data
 from ngram_explorer.views import captions
 from ngram_explorer.views.content import Action, Content, Span
 from ngram_explorer.views.controls import Control
