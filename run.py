@@ -111,7 +111,9 @@ def install(group: str) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("N-gram Explorer needs Python 3.11 or newer.")
-    if arguments[:1] == ["test"]:
+    if arguments in (["--help"], ["-h"]):
+        print(__doc__)
+    elif arguments[:1] == ["test"]:
         install("test")
         sys.exit(python("-m", "pytest", *arguments[1:]))
     elif arguments[:1] == ["install"]:

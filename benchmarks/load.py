@@ -112,4 +112,5 @@ def run(texts: dict[str, Path]) -> None:
             room(
                 server, 30, 30, f"30 visitors while one uploads {name}", meanwhile=partial(upload, server, texts[name])
             )
-        room(server, 100, 40, "100 visitors")
+        for visitors in (60, 100):
+            room(server, visitors, 40, f"{visitors} visitors")

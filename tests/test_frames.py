@@ -33,6 +33,7 @@ def titles(answer):
 @pytest.fixture(autouse=True)
 def _no_hurry(monkeypatch):
     monkeypatch.setattr(frames, "_LONGEST_SHARE", 60)
+    monkeypatch.setattr(frames, "_SHORTEST_SHARE", 0)
     monkeypatch.setattr(frames, "_ROUND_SECONDS", 60)
 
 

@@ -12,7 +12,7 @@ from ngram_explorer.storage.visitors import Visitor
 from ngram_explorer.views.view import View
 
 _ROUND_SECONDS = 0.14  # are shared among the requests that wait. Each gets the frames that are done in its share
-_LONGEST_SHARE = 0.04
+_SHORTEST_SHARE, _LONGEST_SHARE = 0.012, 0.04  # a request itself costs as much as a frame
 _BUSY = 3  # waiting requests, at which browsers stop fetching for a hand that is at rest
 _SLOW_SECONDS = 0.04  # for one frame; the browser does not fetch such frames ahead of the hand
 _IS_EARLY = '"awaits":{'  # within people's text, the quotes would be escaped
@@ -35,7 +35,7 @@ def parsed(query: Mapping[str, str]) -> list[Changes]:
 def reply(view: View, settings: Settings, visitor: Visitor, moves: Iterable[Changes], waiting: int) -> str:
     """The frame for the first move, and for as many more as there is time for, as JSON."""
     frames: list[str] = []
-    seconds = min(_LONGEST_SHARE, _ROUND_SECONDS / (waiting + 1))
+    seconds = min(max(_ROUND_SECONDS / (waiting + 1), _SHORTEST_SHARE), _LONGEST_SHARE)
     started, worked = time.perf_counter(), time.thread_time()
     for moved in moves:
         try:
