@@ -69,6 +69,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     streamlit_patches.send_without_delay()
     _allow_many_connections()
     waiting.let_go_when_stopped()
+    sys.setswitchinterval(0.0005)  # a rerun gives up the interpreter a hundred times, and waits this long for it back
     _warm_up()
     frames.collect_garbage_seldom()
     opening.open_browser()
