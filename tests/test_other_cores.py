@@ -66,6 +66,7 @@ def test_learned_models_stay_with_the_server_and_a_deleted_text_is_gone_at_once(
     upload(visit, ("cats.txt", TEXT))
     order = order_for(visit)
     assert offered_by_a_class(cores, order).result(120)
+    assert offered_by_a_class(cores, order_for(visit_to(), {"corpus": visit.settings.texts.corpus})) is None
     visit.delete_text(visit.settings.texts.corpus)
     with pytest.raises(InputError):
         cores.offer(order, "late", waiting=9)

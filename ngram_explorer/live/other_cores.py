@@ -13,9 +13,10 @@ from cachetools import TTLCache
 
 from lm.parallel import CORES
 from lm.reading.limits import MEGABYTE
+from ngram_explorer.live import frames
 from ngram_explorer.live.frame_process import IDLE_SECONDS, MEGABYTES, Answer, FrameProcess, Order
 from ngram_explorer.state import links
-from ngram_explorer.state.settings import DATA_GROUPS
+from ngram_explorer.state.settings import DATA_GROUPS, names_in
 from ngram_explorer.storage import corpora
 from ngram_explorer.storage.budget import BUDGET
 from ngram_explorer.storage.rooms import ROOM_PREFIX
@@ -29,6 +30,7 @@ IMPERSONAL = frozenset(
 CROWD = 3  # visitors on one text
 _LONGEST_TEXT = 5 * MEGABYTE
 _SECONDS_BETWEEN_STARTS = 5
+_OF_THE_TEXT_OR_FAMILY = frozenset(names_in(*DATA_GROUPS, "learning"))
 
 
 class OtherCores:
@@ -47,6 +49,8 @@ class OtherCores:
         settings = links.from_query(order.query).only(VIEWS[order.view].owns)
         key = settings.texts.corpus
         if settings.texts.held_out or settings.learning.family != "counts" or key.startswith(ROOM_PREFIX):
+            return None
+        if not all(_OF_THE_TEXT_OR_FAMILY.isdisjoint(moved) for moved in frames.parsed(order.query)):
             return None
         if (source := corpora.source(key)).size > _LONGEST_TEXT:
             return None
