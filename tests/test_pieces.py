@@ -32,7 +32,7 @@ def answers(unit, order, markers):
 @pytest.mark.parametrize(("unit", "order"), [("char", 4), ("char", 10), ("word", 2), ("whitespace", 6), ("subword", 5)])
 def test_the_size_of_the_pieces_changes_nothing(monkeypatch, unit, order, markers):
     expected, shares = answers(unit, order, markers), parallel.shares
-    monkeypatch.setattr(parallel, "_CORES", 2)
+    monkeypatch.setattr(parallel, "CORES", 2)
     monkeypatch.setattr("lm.text.encoded.BATCH", 7)
     monkeypatch.setattr("lm.text.cutting._SHORT", 0)
     monkeypatch.setattr("lm.ngram.events._MOST_SPREAD", 0)

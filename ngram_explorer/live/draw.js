@@ -169,7 +169,7 @@ class CellView {
     const [{ data, layout }, template] = factor > 1 ? magnified(copies, factor) : copies;
     fitLabels(data, layout, width, height, template.layout.font);
     // A new revision makes Plotly draw every mark again, even if it believes that nothing has changed.
-    plotly.react(this.plot, data, { ...layout, template, width, height, datarevision: Math.random() }, PLOT_CONFIG);
+    this.drawing = plotly.react(this.plot, data, { ...layout, template, width, height, datarevision: Math.random() }, PLOT_CONFIG);
     this.shown = figure;
   }
 
@@ -203,6 +203,6 @@ class CellView {
 
   remove() {
     this.sizer.disconnect();
-    this.panel.plotly?.purge(this.plot);
+    this.drawing?.finally(() => this.panel.plotly.purge(this.plot)); // Plotly fails if purged while it is drawing
   }
 }

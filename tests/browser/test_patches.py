@@ -6,6 +6,7 @@ import sys
 from importlib.metadata import version
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, serve
@@ -13,7 +14,7 @@ from ngram_explorer import streamlit_patches
 
 # Tells whether the server's end of this very connection has Nagle's algorithm off.
 PROBED_APP = """
-import gc, socket, sys
+import psutil, socket, sys
 sys.path.insert(0, {root!r})
 import streamlit as st
 from starlette.responses import PlainTextResponse
@@ -21,13 +22,9 @@ from starlette.routing import Route
 from ngram_explorer import server
 
 def probe(request):
-    def is_this_one(each):
-        try:
-            return each.getpeername()[1] == request.client.port
-        except OSError:
-            return False
-    (ours,) = (each for each in gc.get_objects() if type(each) is socket.socket and is_this_one(each))
-    return PlainTextResponse(f"nodelay={{ours.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)}}")
+    (ours,) = (each for each in psutil.Process().net_connections() if each.raddr[1:] == (request.client.port,))
+    with socket.fromfd(ours.fd, ours.family, ours.type) as copy:
+        return PlainTextResponse(f"nodelay={{copy.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)}}")
 
 def main():
     pass
@@ -60,10 +57,13 @@ def test_the_allowed_streamlit_is_the_one_that_is_tested():
     assert f"streamlit=={version('streamlit')} " in (ROOT / "requirements.txt").read_text()
 
 
-def test_connections_send_without_delay(tmp_path):
+@pytest.mark.parametrize("has_uvloop", [True, False])
+def test_connections_send_without_delay(tmp_path, has_uvloop):
+    if not has_uvloop:  # as on Windows
+        (tmp_path / "uvloop.py").write_text("raise ImportError")
     (tmp_path / "probed.py").write_text(PROBED_APP.format(root=str(ROOT)))
     command = (sys.executable, "-m", "streamlit", "run", tmp_path / "probed.py", "--server.address=127.0.0.1")
-    with serve(command) as server:
+    with serve(command, {"PYTHONPATH": str(tmp_path)}) as server:
         answers = []
         for _ in range(2):  # the first may have connected before the server had started up
             with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as connection:
