@@ -8,12 +8,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
+
+from ngram_explorer.storage.machine import family_of, resident
 
 ROOT = Path(__file__).resolve().parent.parent
 PROJECTOR: ViewportSize = {"width": 1366, "height": 768}
@@ -35,11 +37,7 @@ class Server:
     @property
     def memory(self) -> int:
         """Resident, with the processes that it has started."""
-        server, total = psutil.Process(self.process.pid), 0
-        for each in (server, *server.children()):
-            with suppress(psutil.Error):
-                total += each.memory_info().rss
-        return total
+        return resident(family_of(psutil.Process(self.process.pid)))
 
 
 @contextmanager

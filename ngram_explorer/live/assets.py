@@ -1,5 +1,6 @@
 """The scripts that a first visit downloads. Each is compressed once, where Streamlit would send its own as they are."""
 
+import asyncio
 import functools
 import gzip
 import hashlib
@@ -53,12 +54,15 @@ class CompressedScripts:
     def __init__(self, app: ASGIApp, base: str) -> None:
         self.app, self._names = app, re.compile(rf"{re.escape(base)}/static/(js|css)/[\w.-]+\.\1")
         self._compressed: dict[str, tuple[bytes, str]] = {}
+        self._compressing = asyncio.Lock()  # a class arrives all at once
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_script = scope.get("method") == "GET" and self._names.fullmatch(scope["path"])
         if is_script and "gzip" in Headers(scope=scope).get("accept-encoding", ""):
             if scope["path"] not in self._compressed:
-                await self._compress(scope, receive)
+                async with self._compressing:
+                    if scope["path"] not in self._compressed:
+                        await self._compress(scope, receive)
             if found := self._compressed.get(scope["path"]):
                 return await Response(found[0], 200, _HEADERS, found[1])(scope, receive, send)
         return await self.app(scope, receive, send)

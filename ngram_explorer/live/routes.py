@@ -78,6 +78,9 @@ def _frames(request: Request) -> Response:
     return Response(reply, 200, _PRIVATE, "application/json")
 
 
+_frames_in_turn = _endpoint(_frames, LANE.run)
+
+
 async def _frames_from_any_core(request: Request) -> Response:
     view, visitor = request.path_params["view"], Visitor.of(request.cookies).id
     if OTHER_CORES.are_wanted(view, LANE.waiting) and "gzip" in request.headers.get("accept-encoding", ""):
@@ -86,7 +89,7 @@ async def _frames_from_any_core(request: Request) -> Response:
             answer = await run_in_threadpool(OTHER_CORES.offer, order, visitor, LANE.waiting)
             if answer and (reply := await asyncio.shield(asyncio.wrap_future(answer))):
                 return Response(reply, 200, _PRIVATE | {"Content-Encoding": "gzip"}, "application/json")
-    return await _endpoint(_frames, LANE.run)(request)
+    return await _frames_in_turn(request)
 
 
 def _csv(request: Request) -> Response:

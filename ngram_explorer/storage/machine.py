@@ -31,17 +31,24 @@ def memory() -> int:
 
 def memory_in_use() -> int:
     """By the server and the processes that it has started."""
+    return resident(_own_family())
+
+
+def family_of(process: psutil.Process) -> list[psutil.Process]:
+    return [process, *process.children(recursive=True)]
+
+
+def resident(processes: list[psutil.Process]) -> int:
     total = 0
-    for process in _processes():
+    for process in processes:
         with suppress(psutil.Error):
             total += process.memory_info().rss
     return total
 
 
 @ttl_cache(ttl=2)  # listing them takes milliseconds
-def _processes() -> list[psutil.Process]:
-    server = psutil.Process()
-    return [server, *server.children(recursive=True)]
+def _own_family() -> list[psutil.Process]:
+    return family_of(psutil.Process())
 
 
 def return_free_memory() -> None:
